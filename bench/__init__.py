@@ -1,0 +1,1 @@
+"""Benchmarks. Each script names its own inputs; `pytest bench` runs the microbenchmarks."""

@@ -1,0 +1,65 @@
+/* One vector type, as wide as the instruction set that this file is compiled for. */
+#ifndef LEXSEL_SIMD_H
+#define LEXSEL_SIMD_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Defining LANES from outside builds a wide kernel for a narrow CPU, to check its logic. */
+#ifndef LANES
+#if defined(__AVX512F__)
+#define LANES 16
+#elif defined(__AVX2__)
+#define LANES 8
+#else
+#define LANES 4
+#endif
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef float vec __attribute__((vector_size(4 * LANES)));
+typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+typedef float vec4 __attribute__((vector_size(16)));
+
+/* memcpy compiles to one unaligned move. */
+INLINE vec load(const float *from) {
+    vec value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(float *to, vec value) { memcpy(to, &value, sizeof value); }
+
+INLINE vec splat(float value) { return value - (vec){0}; }
+
+/* Each lane from `yes` where the comparison that made `mask` held, else from `no`. */
+INLINE vec choose(ivec mask, vec yes, vec no) {
+    return (vec)((mask & (ivec)yes) | (~mask & (ivec)no));
+}
+
+INLINE vec minimum(vec a, vec b) { return choose(a < b, a, b); }
+
+INLINE vec maximum(vec a, vec b) { return choose(a > b, a, b); }
+
+INLINE float sum_lanes(vec value) {
+    union { vec whole; vec4 quarters[LANES / 4]; } parts = {value};
+    vec4 sum = parts.quarters[0];
+    for (int i = 1; i < LANES / 4; i++) sum += parts.quarters[i];
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+/* e^x to a relative error of 1e-5, saturating beyond |x| = 87, as 2^whole * e^rest. */
+INLINE vec exponential(vec x) {
+    const float rounder = 0x1.8p23f; /* Adding it leaves the nearest integer in the low bits. */
+    x = minimum(maximum(x, splat(-87.0f)), splat(87.0f));
+    vec shifted = x * 1.44269504f + rounder;
+    vec rest = x - (shifted - rounder) * 0.693147181f;
+    vec series = 1.0f / 24 + rest * (1.0f / 120);
+    series = 1.0f + rest * (1.0f + rest * (0.5f + rest * (1.0f / 6 + rest * series)));
+    ivec whole = (ivec)shifted - (ivec)splat(rounder);
+    return series * (vec)((whole + 127) << 23);
+}
+
+#endif

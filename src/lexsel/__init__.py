@@ -1,0 +1,30 @@
+"""Picks the translation of a word that fits its sentence, in microseconds."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lexsel.errors import LexselError as LexselError
+
+if TYPE_CHECKING:
+    pass
+
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that a program pays only for the stages that it runs.
+_HOMES: dict[str, str] = {}
+
+__all__ = ["LexselError"]
+__all__ += list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # A visible __getattr__ would make type checkers accept any name.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'lexsel' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+        return value

@@ -1,0 +1,3 @@
+from lexsel.cli.main import main
+
+raise SystemExit(main())

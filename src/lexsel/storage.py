@@ -1,0 +1,119 @@
+"""The container of all our own formats: one safetensors file, checksummed and memory-mapped."""
+
+import json
+import mmap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from xxhash import xxh3_64
+
+from lexsel.errors import LexselError
+from lexsel.files import StrPath, check_readable, replacing
+
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+
+_DTYPES = {"I8": "i1", "I16": "<i2", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
+_DTYPES |= {"U8": "u1", "U16": "<u2", "U32": "<u4", "U64": "<u8", "F64": "<f8"}
+_LENGTH_BYTES = 8
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file, and the version of it that this release writes."""
+
+    kind: str
+    version: int
+
+    def save(self, path: StrPath, arrays: Arrays, metadata: Mapping[str, Any]) -> None:
+        """Writes arrays and JSON metadata by rename."""
+        arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        description = {"kind": self.kind, "version": self.version, "metadata": metadata}
+        description["checksum"] = _checksum(arrays, description)
+        with replacing(path) as temporary:
+            if not temporary.is_file():
+                raise LexselError(f"{path}: a lexsel {self.kind} file cannot go to a device")
+            try:
+                safetensors.numpy.save_file(arrays, temporary, {"lexsel": json.dumps(description)})
+            except SafetensorError as error:
+                raise OSError(f"{path} could not be written: {error}") from None
+
+    @contextmanager
+    def open(self, path: StrPath) -> Iterator[tuple[Arrays, dict[str, Any]]]:
+        """Yields a file's read-only arrays, which outlive the block, and its metadata.
+
+        A checksum proves nothing about indices, so check those inside the block: a missing key, a
+        wrong type or a failed `require` there is reported as damage to the file.
+        """
+        check_readable(path)
+        try:
+            with safe_open(path, "numpy") as file:  # Checks every shape and offset of the header.
+                description = json.loads(file.metadata()["lexsel"])
+            kind, version = description["kind"], int(description["version"])
+        except (SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
+            raise LexselError(
+                f"{path} is not a lexsel {self.kind} file, or is damaged ({error})"
+            ) from None
+        if kind != self.kind:
+            raise LexselError(f"{path} is a lexsel {kind} file, not a {self.kind} file")
+        if version > self.version:
+            raise LexselError(
+                f"{path} has format version {version}, and this lexsel reads up to "
+                f"{self.version}; upgrade lexsel"
+            )
+        try:
+            arrays = _map_arrays(path)
+            checksum = description.pop("checksum")
+            require(checksum == _checksum(arrays, description), "its checksum does not match")
+            yield arrays, description["metadata"]
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
+            reason = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise LexselError(f"{path} is damaged: {reason}") from None
+
+
+def require(condition: object, problem: str) -> None:
+    """Rejects stored data that native code could not safely read."""
+    if not condition:
+        raise LexselError(problem)
+
+
+def require_indices(name: str, indices: NDArray[Any], limit: int) -> None:
+    """Rejects indices outside `range(limit)`."""
+    is_inside = indices.size == 0 or (indices.min() >= 0 and indices.max() < limit)
+    require(is_inside, f"{name} point outside their table")
+
+
+def require_offsets(name: str, offsets: NDArray[Any], groups: int, items: int) -> None:
+    """Rejects offsets that do not cut `items` items into `groups` consecutive groups."""
+    spans_all = offsets.shape == (groups + 1,) and offsets[0] == 0 and offsets[-1] == items
+    require(spans_all and np.all(offsets[:-1] <= offsets[1:]), f"{name} do not fit their table")
+
+
+def _map_arrays(path: StrPath) -> dict[str, NDArray[Any]]:
+    # The safetensors library would copy the arrays, and processes could not share them.
+    with Path(path).open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    data_start = _LENGTH_BYTES + int.from_bytes(mapped[:_LENGTH_BYTES], "little")
+    header = json.loads(mapped[_LENGTH_BYTES:data_start])
+    del header["__metadata__"]
+    data = np.frombuffer(mapped, np.uint8, offset=data_start)
+    return {
+        name: data[slice(*entry["data_offsets"])]
+        .view(_DTYPES[entry["dtype"]])
+        .reshape(entry["shape"])
+        for name, entry in header.items()
+    }
+
+
+def _checksum(arrays: Arrays, description: Mapping[str, Any]) -> str:
+    digest = xxh3_64(json.dumps(description).encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name}{array.dtype.str}{array.shape}".encode())
+        digest.update(array.reshape(-1).view(np.uint8).data)
+    return digest.hexdigest()

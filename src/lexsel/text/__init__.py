@@ -1,0 +1,1 @@
+"""From users' text to arrays of word ids."""

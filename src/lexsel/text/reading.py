@@ -1,0 +1,122 @@
+"""Reads running text and two-file parallel text into corpora."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeAlias
+
+from lexsel.errors import LexselError
+from lexsel.files import ENCODING, StrPath, check_readable, read_blocks
+from lexsel.parallel import for_each, thread_count
+from lexsel.progress import Progress, Stage
+from lexsel.text._encoder import Encoder
+from lexsel.text.corpus import Corpus, CorpusBuilder
+
+Sentence: TypeAlias = str | Iterable[str]
+"""A string to tokenize, or tokens to take as they are."""
+
+TextSource: TypeAlias = StrPath | Iterable[Sentence | os.PathLike[str]]
+"""A file with a sentence a line, or an iterable of sentences and of `Path`s of such files."""
+
+Block: TypeAlias = str | list[Sentence]
+"""Lines that each end in a line feed, or a list of sentences."""
+
+SENTENCES_PER_BLOCK = 10_000
+
+
+def read_corpus(
+    source: TextSource,
+    *,
+    tokenized: bool = False,
+    encoding: str = ENCODING,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Corpus:
+    """Encodes text in one pass, keeping words as written; see `Corpus.folded`.
+
+    With `tokenized`, strings are split at ASCII white space and nowhere else.
+    """
+    blocks = _blocks(source, encoding)
+    return encode_blocks(blocks, tokenized=tokenized, threads=threads, progress=progress)
+
+
+def encode_blocks(
+    blocks: Iterable[Block],
+    *,
+    tokenized: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Corpus:
+    """Encodes blocks on threads, with the same result for any number of them."""
+    builder = CorpusBuilder()
+    stage = Stage(progress, "Reading")
+
+    def encode(block: Block) -> Encoder:
+        encoder = Encoder(tokenized)
+        if isinstance(block, str):
+            encoder.add_lines(block)
+            return encoder
+        try:
+            encoder.add_sentences(block)
+        except TypeError as error:
+            raise LexselError(f"a sentence must be a string or a list of them: {error}") from error
+        return encoder
+
+    def collect(encoder: Encoder) -> None:
+        tokens = encoder.tokens()
+        ids = builder.vocabulary.add_all(encoder.vocabulary)
+        builder.add_part(ids, tokens, encoder.sentence_ends())
+        stage.advance(len(tokens))
+
+    for_each(encode, blocks, thread_count(threads), collect)
+    return builder.build()
+
+
+def _blocks(source: TextSource, encoding: str) -> Iterator[Block]:
+    if isinstance(source, str | os.PathLike):
+        yield from read_blocks(source, encoding)
+        return
+    items = iter(source)
+    while batch := list(islice(items, SENTENCES_PER_BLOCK)):
+        sentences: list[Sentence] = []
+        for item in batch:
+            if isinstance(item, str | list) or not isinstance(item, os.PathLike):
+                sentences.append(item)
+            else:
+                yield sentences
+                yield from read_blocks(item, encoding)
+                sentences = []
+        yield sentences
+
+
+def read_bitext(
+    source: TextSource,
+    target: TextSource,
+    *,
+    tokenized: bool = False,
+    encoding: str = ENCODING,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> tuple[Corpus, Corpus]:
+    """Encodes two texts whose sentences translate each other, one for one."""
+    sides = {"the source text": source, "the target text": target}
+    names = []
+    for description, side in sides.items():
+        if isinstance(side, str | os.PathLike):
+            check_readable(side)
+        names.append(os.fspath(side) if isinstance(side, str | os.PathLike) else description)
+
+    corpora = []
+    for name, side in zip(names, sides.values(), strict=True):
+        corpus = read_corpus(
+            side, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
+        )
+        if not len(corpus.tokens):
+            raise LexselError(f"{name} is empty: it has no words")
+        corpora.append(corpus)
+    if len(corpora[0]) != len(corpora[1]):
+        raise LexselError(
+            f"{names[0]} has {len(corpora[0]):,} lines but {names[1]} has {len(corpora[1]):,}; "
+            "parallel text needs one translation for each line"
+        )
+    return corpora[0], corpora[1]

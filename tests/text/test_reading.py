@@ -1,0 +1,62 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexsel import LexselError, files
+from lexsel.text._tokenizer import tokenize
+from lexsel.text.corpus import concatenate
+from lexsel.text.reading import read_bitext, read_corpus
+
+
+def sentences_of(corpus):
+    return [corpus.sentence(index) for index in range(len(corpus))]
+
+
+@given(st.lists(st.text("abAÉ😀 .'s\r\x85", max_size=12), max_size=12), st.sampled_from([1, 3]))
+def test_files_are_encoded_as_queries_are(tmp_path, monkeypatch, lines, threads):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 7)
+    path = tmp_path / "text"
+    path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+    corpus = read_corpus(path, threads=threads).folded()
+
+    expected = [tokenize(line) for line in lines]
+    assert sentences_of(corpus) == expected
+    counts = Counter(word for sentence in expected for word in sentence)
+    assert dict(zip(corpus.vocabulary, corpus.counts, strict=True)) == counts
+    assert corpus.counts.tolist() == sorted(counts.values(), reverse=True)
+
+
+def test_iterables_mix_strings_tokens_and_paths(tmp_path):
+    path = tmp_path / "text"
+    path.write_text("From a file")
+    corpus = read_corpus(iter(["One,\ntwo", path, ["ice cream", "X"]]))
+    assert sentences_of(corpus) == [["One", ",", "two"], ["From", "a", "file"], ["ice cream", "X"]]
+
+
+def test_tokenized_text_splits_at_ascii_space_only():
+    corpus = read_corpus(["a\u00a0b  C,\td\r"], tokenized=True)
+    assert sentences_of(corpus) == [["a\u00a0b", "C,", "d"]]
+
+
+def test_concatenation_keeps_the_order():
+    joined = concatenate([read_corpus(["a b"]), read_corpus(["", "b c"])])
+    assert sentences_of(joined) == [["a", "b"], [], ["b", "c"]]
+
+
+@pytest.mark.parametrize("sentence", [None, 3, b"bytes", ["a", None]])
+def test_a_sentence_of_another_type_is_named(sentence):
+    with pytest.raises(LexselError, match="must be a string"):
+        read_corpus([sentence])
+
+
+def test_bitext_needs_equal_line_counts_and_words(tmp_path):
+    for name, text in {"three": "a\nb\x0b\x1c\nc\n", "two": "a\nb\n", "blank": "\n\n"}.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(LexselError, match=r"three has 3 lines but .*two has 2"):
+        read_bitext(tmp_path / "three", tmp_path / "two")
+    with pytest.raises(LexselError, match="blank is empty"):
+        read_bitext(tmp_path / "two", tmp_path / "blank")
+    with pytest.raises(FileNotFoundError):
+        read_bitext(tmp_path / "two", tmp_path / "missing")
