@@ -43,11 +43,40 @@ INLINE vec minimum(vec a, vec b) { return choose(a < b, a, b); }
 
 INLINE vec maximum(vec a, vec b) { return choose(a > b, a, b); }
 
-INLINE float sum_lanes(vec value) {
+INLINE vec4 sum_quarters(vec value) {
     union { vec whole; vec4 quarters[LANES / 4]; } parts = {value};
     vec4 sum = parts.quarters[0];
     for (int i = 1; i < LANES / 4; i++) sum += parts.quarters[i];
+    return sum;
+}
+
+INLINE float sum_lanes(vec value) {
+    vec4 sum = sum_quarters(value);
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+#if LANES == 16
+#define EACH_QUARTER(pick) pick(0), pick(4), pick(8), pick(12)
+#elif LANES == 8
+#define EACH_QUARTER(pick) pick(0), pick(4)
+#else
+#define EACH_QUARTER(pick) pick(0)
+#endif
+
+#ifdef __clang__
+#define SHUFFLE(a, b, pick) __builtin_shufflevector(a, b, EACH_QUARTER(pick))
+#else
+#define SHUFFLE(a, b, pick) __builtin_shuffle(a, b, (ivec){EACH_QUARTER(pick)})
+#endif
+#define EVEN_LANES(at) at, at + 2, LANES + at, LANES + at + 2
+#define ODD_LANES(at) at + 1, at + 3, LANES + at + 1, LANES + at + 3
+
+/* In each run of four lanes: a0 + a1, a2 + a3, b0 + b1, b2 + b3. */
+INLINE vec sum_pairs(vec a, vec b) { return SHUFFLE(a, b, EVEN_LANES) + SHUFFLE(a, b, ODD_LANES); }
+
+/* Four `sum_lanes` for little more than the price of one. */
+INLINE vec4 sum_lanes_of_four(vec a, vec b, vec c, vec d) {
+    return sum_quarters(sum_pairs(sum_pairs(a, b), sum_pairs(c, d)));
 }
 
 /* e^x to a relative error of 1e-5, saturating beyond |x| = 87, as 2^whole * e^rest. */
