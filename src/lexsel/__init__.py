@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING
 from lexsel.errors import LexselError as LexselError
 
 if TYPE_CHECKING:
-    pass
+    from lexsel.vectors.training import train_vectors as train_vectors
+    from lexsel.vectors.vectors import Vectors as Vectors
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for the stages that it runs.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "Vectors": "lexsel.vectors.vectors",
+    "train_vectors": "lexsel.vectors.training",
+}
 
 __all__ = ["LexselError"]
 __all__ += list(_HOMES)

@@ -1,0 +1,105 @@
+"""The formats of vector files, and how to tell them apart."""
+
+import codecs
+import re
+import statistics
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+from lexsel.errors import LexselError
+from lexsel.files import StrPath
+from lexsel.storage import Format
+
+FORMATS = ("lexsel", "text", "binary", "glove")
+OWN_FORMAT = Format("vectors", 1)
+MAX_DIM = 65_536
+
+_FORMAT_OF_SUFFIX = {".bin": "binary", ".txt": "text", ".vec": "text"}
+_COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_OTHER_FILES = {
+    (b"\xba\x16\x4f\x2f",): "a fastText model; use the .vec file that comes with it",
+    (b"PK\x03\x04",): "a zip archive; unpack it first",
+    (b"\x93NUMPY",): "a NumPy array, which has no words; pass it to Vectors(words, matrix)",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
+        "a pickle, such as a gensim model; export it with gensim's save_word2vec_format"
+    ),
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "UTF-16 text; save it as UTF-8",
+}
+_HEADER = re.compile(rb"\s*(\d{1,30}) +(\d{1,30})[ \t\r]*(\n|\Z)")
+_NUMBER = re.compile(rb"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]?(nan|inf)")
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
+_SAMPLE_LINES = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the start of another tool's file says about its rows."""
+
+    is_binary: bool
+    dim: int
+    count: int | None
+    start: int
+
+
+def format_for(path: StrPath, format: str | None) -> str:
+    """The format to write: the one asked for, or else the one that the name suggests."""
+    name = Path(path)
+    is_compressed = name.suffix in _COMPRESSION_SUFFIXES
+    suffix = (name.with_suffix("") if is_compressed else name).suffix
+    format = format or _FORMAT_OF_SUFFIX.get(suffix.lower(), "lexsel")
+    if format == "lexsel" and (is_compressed or str(path) == "-"):
+        raise LexselError(
+            f"{path}: lexsel's own format is memory-mapped, so it must be an uncompressed file; "
+            "choose the format text or binary"
+        )
+    return format
+
+
+def is_own_format(head: bytes) -> bool:
+    """Whether a file starts as safetensors does: a short 64-bit length, then JSON."""
+    return head[4:10] == b'\0\0\0\0{"'
+
+
+def find_layout(head: bytes, format: str | None) -> Layout:
+    """Reads the header, if any, and works out the format unless it is given."""
+    for signatures, description in _OTHER_FILES.items():
+        if head.startswith(signatures):
+            raise LexselError(f"it is {description}")
+    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
+    header = None if format == "glove" else _HEADER.match(head, start)
+    if header:
+        start = header.end()
+    elif format in ("text", "binary"):
+        raise LexselError("line 1 is not a header of two numbers, as the word2vec formats have")
+
+    lines = [
+        line for line in head[start:].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()
+    ]
+    widths = [count_numbers(line) for line in lines]
+    dim = int(header[2]) if header else statistics.mode(widths or [0])
+    if not header and not dim:
+        raise LexselError(
+            "it holds no vectors: expected lines of a word and numbers, with spaces between"
+        )
+    if not 1 <= dim <= MAX_DIM:
+        raise LexselError(f"it has {dim:,} dimensions, and lexsel reads from 1 to {MAX_DIM:,}")
+    if not header:
+        return Layout(False, dim, None, start)
+
+    if format is None:
+        is_text = (widths and widths[0] >= dim) or not _NOT_TEXT.search(
+            head[: 1 << 16].decode(errors="replace")[:4096]
+        )
+        format = "text" if is_text else "binary"
+    if format == "text" and len(widths) > 1 and min(widths) > dim:
+        raise LexselError(
+            f"its header says {dim} dimensions, but its rows have {min(widths)} numbers"
+        )
+    return Layout(format == "binary", dim, int(header[1]), start)
+
+
+def count_numbers(line: bytes) -> int:
+    """How many numbers end a line, after at least one field for the word."""
+    fields = [field for field in line.rstrip().split(b" ")[1:] if field]
+    return sum(1 for _ in takewhile(_NUMBER.fullmatch, reversed(fields)))

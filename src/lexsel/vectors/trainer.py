@@ -1,0 +1,46 @@
+"""What the training methods have in common."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.memory import aligned_zeros, round_up
+from lexsel.progress import Stage
+from lexsel.vectors.settings import Settings
+
+LINE_FLOATS = 16
+
+
+class Trainer(ABC):
+    """One method's parameters, and the way it improves them."""
+
+    state: dict[str, NDArray[np.float32]]
+    """All that an epoch changes."""
+
+    work_per_epoch: int
+    """How far `run_epoch` advances its stage."""
+
+    @abstractmethod
+    def run_epoch(self, epoch: int, stage: Stage) -> float:
+        """Runs the epoch with this number, counted from 1, and returns its mean loss."""
+
+    @abstractmethod
+    def matrix(self) -> NDArray[np.float32]:
+        """The word vectors as they stand."""
+
+
+def new_weights(
+    rows: int, settings: Settings, random_sides: int, scale: float
+) -> NDArray[np.float32]:
+    """Two matrices whose rows are padded with zeros to whole cache lines.
+
+    The first `random_sides` are uniform within `scale / dim` of zero, and the rest are zero.
+    """
+    weights = aligned_zeros((2, rows, round_up(settings.dim, LINE_FLOATS)), np.float32)
+    drawn = weights[:random_sides]
+    settings.random(0).random(dtype=np.float32, out=drawn)
+    drawn -= 0.5
+    drawn *= 2 * scale / settings.dim
+    drawn[..., settings.dim :] = 0
+    return weights

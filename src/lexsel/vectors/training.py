@@ -1,0 +1,153 @@
+"""Trains word vectors: from text to a corpus, then epoch by epoch."""
+
+import math
+import os
+from collections.abc import Callable
+from itertools import chain, islice
+from typing import TypeAlias
+
+import numpy as np
+
+from lexsel.errors import LexselError
+from lexsel.files import ENCODING, StrPath, check_writable
+from lexsel.parallel import thread_count
+from lexsel.progress import Progress, Stage
+from lexsel.text.corpus import Corpus
+from lexsel.text.reading import TextSource, read_corpus
+from lexsel.vectors.checkpoint import Checkpoint
+from lexsel.vectors.cooccurrence import Cooccurrences
+from lexsel.vectors.glove import Glove
+from lexsel.vectors.settings import Settings
+from lexsel.vectors.trainer import Trainer
+from lexsel.vectors.vectors import Vectors
+from lexsel.vectors.word2vec import Word2Vec
+
+EpochReport: TypeAlias = Callable[[int, float], None]
+"""Called with an epoch's number, counted from 1, and its mean loss."""
+
+
+def train_vectors(
+    text: TextSource,
+    method: str = "skipgram",
+    *,
+    dim: int = 100,
+    window: int | None = None,
+    epochs: int | None = None,
+    min_count: int = 5,
+    rate: float | None = None,
+    negatives: int = 5,
+    sample: float = 1e-3,
+    x_max: float = 10.0,
+    seed: int = 1,
+    tokenized: bool = False,
+    encoding: str = ENCODING,
+    threads: int | None = None,
+    checkpoint: StrPath | None = None,
+    progress: Progress | None = None,
+    on_epoch: EpochReport | None = None,
+) -> Vectors:
+    """Trains "skipgram", "cbow" or "glove" vectors on a file, or on any iterable of sentences.
+
+    Raw text is tokenized and its case folded. Lists of tokens, and `tokenized` text, stay as they
+    are. `window`, `epochs` and `rate` default to 5, 5 and 0.025 for skip-gram, to 5, 5 and 0.05 for
+    CBOW, and to 10, 15 and 0.05 for GloVe. `negatives` and `sample` are word2vec's, and `x_max` is
+    GloVe's. A `checkpoint` file is written after each epoch, and resumed if it exists.
+    """
+    usual_window, usual_epochs = (10, 15) if method == "glove" else (5, 5)
+    usual_rate = 0.025 if method == "skipgram" else 0.05
+    settings = Settings(
+        method=method,
+        dim=dim,
+        window=usual_window if window is None else window,
+        epochs=usual_epochs if epochs is None else epochs,
+        min_count=min_count,
+        rate=usual_rate if rate is None else rate,
+        negatives=negatives,
+        sample=sample,
+        x_max=x_max,
+        seed=seed,
+    )
+    if checkpoint is not None:
+        check_writable(checkpoint)
+    corpus = _read(text, tokenized, encoding, threads, progress)
+    return fit_vectors(
+        corpus,
+        settings,
+        threads=threads,
+        checkpoint=checkpoint,
+        progress=progress,
+        on_epoch=on_epoch,
+    )
+
+
+def fit_vectors(
+    corpus: Corpus,
+    settings: Settings,
+    *,
+    threads: int | None = None,
+    checkpoint: StrPath | None = None,
+    progress: Progress | None = None,
+    on_epoch: EpochReport | None = None,
+) -> Vectors:
+    """Trains on an encoded corpus. Row n of the result belongs to the corpus's word n."""
+    words = _count_frequent(corpus, settings.min_count)
+    trainer = _new_trainer(corpus, words, settings, thread_count(threads), progress)
+    saved = None if checkpoint is None else Checkpoint(checkpoint, corpus, settings)
+    losses = saved.restore(trainer) if saved else []
+
+    stage = Stage(progress, "Training vectors", settings.epochs * trainer.work_per_epoch)
+    stage.advance(len(losses) * trainer.work_per_epoch)
+    for epoch in range(len(losses) + 1, settings.epochs + 1):
+        losses.append(trainer.run_epoch(epoch, stage))
+        if not _is_finite(trainer, losses[-1]):
+            raise LexselError(
+                f"training diverged in epoch {epoch}; lower the rate from {settings.rate:g}"
+            )
+        if saved:
+            saved.save(trainer, losses)
+        if on_epoch is not None:
+            on_epoch(epoch, losses[-1])
+
+    vectors = Vectors(corpus.vocabulary.take(np.arange(words)), trainer.matrix())
+    vectors.losses = tuple(losses)
+    return vectors
+
+
+def _read(
+    text: TextSource, tokenized: bool, encoding: str, threads: int | None, progress: Progress | None
+) -> Corpus:
+    is_raw = not tokenized
+    if not isinstance(text, str | os.PathLike):
+        rest = iter(text)
+        first = list(islice(rest, 1))
+        is_raw &= all(isinstance(item, str | os.PathLike) for item in first)
+        text = chain(first, rest)
+    corpus = read_corpus(
+        text, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
+    )
+    return corpus.folded() if is_raw else corpus
+
+
+def _count_frequent(corpus: Corpus, min_count: int) -> int:
+    if not len(corpus.tokens):
+        raise LexselError("the text is empty: it has no words")
+    if corpus.counts[0] < min_count:
+        raise LexselError(
+            f"no word occurs min_count={min_count} times: the most frequent has a count of "
+            f"{corpus.counts[0]}; lower min_count, or give more text"
+        )
+    return int(np.count_nonzero(corpus.counts >= max(min_count, 1)))
+
+
+def _new_trainer(
+    corpus: Corpus, words: int, settings: Settings, threads: int, progress: Progress | None
+) -> Trainer:
+    if settings.method == "glove":
+        return Glove(Cooccurrences(corpus, words, settings, threads, progress), settings, threads)
+    return Word2Vec(corpus, words, settings, threads)
+
+
+def _is_finite(trainer: Trainer, loss: float) -> bool:
+    # A sum of squares also overflows while the numbers are finite but their products are not.
+    squares = [np.einsum("ijk,ijk", array, array) for array in trainer.state.values()]
+    return all(map(math.isfinite, [loss, *squares]))

@@ -1,0 +1,96 @@
+"""Skip-gram and CBOW with negative sampling."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.errors import LexselError
+from lexsel.parallel import for_each, spans
+from lexsel.progress import Stage
+from lexsel.text.corpus import Corpus
+from lexsel.vectors import _word2vec
+from lexsel.vectors.settings import Settings
+from lexsel.vectors.trainer import Trainer, new_weights
+
+PIECE_TOKENS = 2048  # An epoch takes the pieces in random order, each at one rate.
+PRODUCTS_PER_TASK = 500_000_000  # Some 50 ms.
+NOISE_POWER = 0.75
+SMALL_CORPUS = 100_000
+
+
+class Word2Vec(Trainer):
+    """Threads share the weights without locks, so only one thread repeats its result exactly."""
+
+    def __init__(self, corpus: Corpus, words: int, settings: Settings, threads: int) -> None:
+        self._settings = settings
+        self._threads = threads
+        counts = corpus.counts[:words]
+        self._sampler = _word2vec.Sampler(
+            corpus.tokens,
+            corpus.offsets,
+            keep_chances(counts, settings.sample),
+            _word2vec.alias_table(counts**NOISE_POWER),
+            settings.window,
+            settings.negatives,
+        )
+        self._pieces = cut_pieces(corpus.offsets)
+        self._weights = new_weights(words, settings, random_sides=1, scale=1)
+        self.state = {"weights": self._weights}
+        self.work_per_epoch = len(self._pieces)
+
+    def run_epoch(self, epoch: int, stage: Stage) -> float:
+        settings = self._settings
+        random = settings.random(epoch)
+        pieces = random.permutation(self._pieces)
+        seeds = random.integers(2**64, size=len(pieces), dtype=np.uint64)
+        rates = falling_rates(pieces[:, 1] - pieces[:, 0], epoch, settings)
+        is_cbow = settings.method == "cbow"
+        totals = np.zeros(2)
+
+        def train(span: tuple[int, int]) -> tuple[int, tuple[float, int]]:
+            task = pieces[slice(*span)], seeds[slice(*span)], rates[slice(*span)]
+            result = _word2vec.train(self._sampler, self._weights, settings.dim, is_cbow, *task)
+            return span[1] - span[0], result
+
+        def collect(finished: tuple[int, tuple[float, int]]) -> None:
+            stage.advance(finished[0])
+            totals[:] += finished[1]
+
+        for_each(train, spans(len(pieces), self._pieces_per_task()), self._threads, collect)
+        loss, predictions = totals.tolist()
+        if not predictions:
+            raise LexselError(
+                f"epoch {epoch} found no two words in one sentence; "
+                "use longer sentences, a lower min_count or a higher sample"
+            )
+        return float(loss / predictions)
+
+    def _pieces_per_task(self) -> int:
+        settings = self._settings
+        products = PIECE_TOKENS * settings.window * (settings.negatives + 1) * max(settings.dim, 64)
+        return max(1, min(PRODUCTS_PER_TASK // products, len(self._pieces) // (8 * self._threads)))
+
+    def matrix(self) -> NDArray[np.float32]:
+        return self._weights[0, :, : self._settings.dim].copy()
+
+
+def keep_chances(counts: NDArray[np.int64], sample: float) -> NDArray[np.uint32]:
+    """Each word's chance, out of 2^32, to survive subsampling, then a zero for the rare ones."""
+    # In a tiny corpus every word has a large share, and the usual rule would drop nearly all.
+    ratio = (sample or 1) * max(counts.sum(), SMALL_CORPUS) / counts
+    chances = np.append(np.minimum(np.sqrt(ratio) + ratio, 1), 0)
+    return np.asarray(chances * (2**32 - 1), np.uint32)
+
+
+def cut_pieces(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rows of (start, stop, first sentence) that cover the tokens. Only long sentences are cut."""
+    marks = np.arange(0, offsets[-1], PIECE_TOKENS)
+    sentence_starts = offsets[np.searchsorted(offsets, marks)]
+    cuts = np.where(sentence_starts - marks < PIECE_TOKENS, sentence_starts, marks)
+    cuts = np.union1d(cuts, offsets[-1:])
+    return np.column_stack([cuts[:-1], cuts[1:], np.searchsorted(offsets, cuts[:-1], "right") - 1])
+
+
+def falling_rates(sizes: NDArray[np.int64], epoch: int, settings: Settings) -> NDArray[np.float64]:
+    """The rate at the middle of each of an epoch's pieces, on a line that ends at zero."""
+    share_of_epoch = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    return np.asarray(settings.rate * (1 - (epoch - 1 + share_of_epoch) / settings.epochs))
