@@ -12,6 +12,7 @@ from lexsel.cli.display import note
 
 # Each is a module beside this one, with add_arguments(parser) and run(arguments).
 COMMANDS = {
+    "vectors": "train, search, convert and evaluate word vectors",
     "info": "show the version and the kernels in use",
 }
 
