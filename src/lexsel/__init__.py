@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from lexsel.errors import LexselError as LexselError
 
 if TYPE_CHECKING:
+    from lexsel.alignment.aligner import Aligner as Aligner
+    from lexsel.alignment.aligner import align as align
     from lexsel.vectors.training import train_vectors as train_vectors
     from lexsel.vectors.vectors import Vectors as Vectors
 
@@ -13,6 +15,8 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for the stages that it runs.
 _HOMES: dict[str, str] = {
+    "Aligner": "lexsel.alignment.aligner",
+    "align": "lexsel.alignment.aligner",
     "Vectors": "lexsel.vectors.vectors",
     "train_vectors": "lexsel.vectors.training",
 }

@@ -13,6 +13,7 @@ from lexsel.cli.display import note
 # Each is a module beside this one, with add_arguments(parser) and run(arguments).
 COMMANDS = {
     "vectors": "train, search, convert and evaluate word vectors",
+    "align": "link the words of parallel text",
     "info": "show the version and the kernels in use",
 }
 

@@ -1,0 +1,1 @@
+"""Word alignment, and the lexicon of candidates that it yields."""

@@ -1,0 +1,17 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.alignment._lattice import Lattice
+
+ONE: int
+PAIR: np.dtype[Any]
+
+def expected_counts(
+    lattice: Lattice, pairs: NDArray[np.int64], is_hmm: bool, level: int
+) -> tuple[NDArray[Any], NDArray[np.int64]]: ...
+
+class PairCounts:
+    def add(self, pairs: NDArray[Any]) -> None: ...
+    def to_array(self) -> NDArray[Any]: ...

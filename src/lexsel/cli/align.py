@@ -1,0 +1,105 @@
+"""`lexsel align`."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+
+import numpy as np
+
+from lexsel.alignment._symmetrize import METHODS
+from lexsel.alignment.aligner import Aligner, read_folded
+from lexsel.alignment.decoding import METHOD, THRESHOLD, LinkRule
+from lexsel.alignment.links import Links
+from lexsel.cli import options
+from lexsel.cli.display import note, progress_bars
+from lexsel.errors import LexselError
+from lexsel.evaluation.alignment import GoldLinks, read_gold_links, score_alignment
+from lexsel.files import check_writable
+from lexsel.text.corpus import Corpus
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", help="a sentence a line, or alone 'source ||| target'; - is standard input")
+    add("target", nargs="?", help="the translation of each line")
+    add("-o", "--output", default="-", metavar="FILE", help="default: standard output")
+    add("--method", choices=METHODS, default=METHOD, help="default: %(default)s")
+    add(
+        "--threshold",
+        type=float,
+        default=THRESHOLD,
+        metavar="P",
+        help="the probability that a link must exceed under 'posterior' (default: %(default)s)",
+    )
+    add("--probabilities", action="store_true", help="write i-j:probability")
+    add(
+        "--tokenized",
+        action=BooleanOptionalAction,
+        help="count the words between white space (the default), or else lexsel's own tokens",
+    )
+    add("--model", metavar="FILE", help="use this saved aligner and do not train")
+    add("--save", metavar="FILE", help="save the aligner")
+    add("--lexicon", metavar="FILE", help="write the word pairs, with counts and probabilities")
+    add("--gold", metavar="FILE", help="report the error rate; N lines belong to the last N pairs")
+    options.add_encoding(parser)
+    options.add_threads(parser)
+    options.add_quiet(parser)
+
+
+def run(arguments: Namespace) -> None:
+    rule = LinkRule(arguments.method, arguments.threshold)
+    for path in filter(None, (arguments.output, arguments.save, arguments.lexicon)):
+        check_writable(path)
+    gold = read_gold_links(arguments.gold, arguments.encoding) if arguments.gold else None
+    aligner = Aligner.load(arguments.model) if arguments.model else None
+    tokenized = arguments.tokenized
+    if tokenized is None:
+        tokenized = aligner.tokenized if aligner else True
+
+    threads = arguments.threads
+    with progress_bars(arguments.quiet) as progress:
+        source, target = read_folded(
+            arguments.source, arguments.target, tokenized, arguments.encoding, threads, progress
+        )
+        if gold is not None:
+            _check_gold(arguments.gold, gold, source, target)
+        aligner = aligner or Aligner.from_corpora(source, target, tokenized, threads, progress)
+        links = aligner.align_corpora(source, target, rule, threads, progress)
+
+    if arguments.save:
+        aligner.save(arguments.save)
+    if arguments.lexicon:
+        aligner.write_lexicon(arguments.lexicon)
+    links.write(arguments.output, probabilities=arguments.probabilities)
+    _report_empty_pairs(source, target)
+    if gold is not None:
+        _report_score(links, gold)
+
+
+def _check_gold(path: str, gold: list[GoldLinks], source: Corpus, target: Corpus) -> None:
+    """Catches gold links that are for other text, or that count from one."""
+    if not 0 < len(gold) <= len(source):
+        raise LexselError(f"{path} has {len(gold):,} lines, for {len(source):,} sentence pairs")
+    lengths = (np.diff(side.offsets)[-len(gold) :].tolist() for side in (source, target))
+    for number, (links, rows, columns) in enumerate(zip(gold, *lengths, strict=True), start=1):
+        for i, j in links.sure | links.possible:
+            if i >= rows or j >= columns:
+                raise LexselError(
+                    f"{path}, line {number}: {i}-{j} lies outside a pair of {rows} and {columns} "
+                    "words; positions count from zero, and the gold pairs must end the text"
+                )
+
+
+def _report_empty_pairs(source: Corpus, target: Corpus) -> None:
+    empty = np.flatnonzero((np.diff(source.offsets) == 0) | (np.diff(target.offsets) == 0))
+    if len(empty):
+        note(
+            f"lexsel: {len(empty):,} of {len(source):,} sentence pairs got no links because a side "
+            f"is empty (the first is line {empty[0] + 1})"
+        )
+
+
+def _report_score(links: Links, gold: list[GoldLinks]) -> None:
+    score = score_alignment(links[-len(gold) :], gold)
+    note(
+        f"alignment error rate {score.error_rate:.2%}, precision {score.precision:.2%}, "
+        f"recall {score.recall:.2%}, on the last {len(gold):,} pairs"
+    )

@@ -1,0 +1,54 @@
+"""Reads parallel text with both sides on each line: `source ||| target`."""
+
+import re
+from collections.abc import Iterator
+
+from lexsel.errors import LexselError
+from lexsel.files import ENCODING, StrPath, read_blocks
+from lexsel.progress import Progress
+from lexsel.text.corpus import Corpus
+from lexsel.text.reading import encode_blocks
+
+# Three bars that stand alone. They come first in the pattern because that is quicker to search for.
+_SEPARATOR = re.compile(r"\|\|\|(?<!\S\|\|\|)(?!\S)", re.ASCII)
+
+
+def read_joined(
+    path: StrPath,
+    *,
+    tokenized: bool = False,
+    encoding: str = ENCODING,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> tuple[Corpus, Corpus]:
+    """Encodes both sides in one pass over the file. A blank line is a pair of empty sentences."""
+    target_blocks: list[str] = []
+
+    def source_blocks() -> Iterator[str]:
+        lines_read = 0
+        for block in read_blocks(path, encoding):
+            lines = enumerate(block.split("\n")[:-1], start=lines_read + 1)
+            sources, targets = zip(*(_sides(path, *line) for line in lines), strict=True)
+            lines_read += len(sources)
+            target_blocks.append("\n".join(targets) + "\n")
+            yield "\n".join(sources) + "\n"
+
+    source, target = (
+        encode_blocks(blocks, tokenized=tokenized, threads=threads, progress=progress)
+        for blocks in (source_blocks(), target_blocks)
+    )
+    if not len(source.tokens) and not len(target.tokens):
+        raise LexselError(f"{path} is empty: it has no words")
+    return source, target
+
+
+def _sides(path: StrPath, number: int, line: str) -> list[str]:
+    sides = _SEPARATOR.split(line)
+    if len(sides) == 2:
+        return sides
+    if not line.strip():
+        return ["", ""]
+    raise LexselError(
+        f"{path}, line {number}: expected one ||| with spaces around it, found "
+        f"{len(sides) - 1}; write 'source ||| target', or give the two sides as two files"
+    )
