@@ -1,0 +1,23 @@
+"""The cross-lingual SemEval tasks: 2010 task 2 and 2013 task 10."""
+
+from lexsel.evaluation.semeval.answers import Run, read_answers, write_answers
+from lexsel.evaluation.semeval.gold import Gold, read_gold
+from lexsel.evaluation.semeval.items import Item, Key, read_items
+from lexsel.evaluation.semeval.scoring import Comparison, Score, compare, score
+from lexsel.evaluation.semeval.task import Task
+
+__all__ = [
+    "Comparison",
+    "Gold",
+    "Item",
+    "Key",
+    "Run",
+    "Score",
+    "Task",
+    "compare",
+    "read_answers",
+    "read_gold",
+    "read_items",
+    "score",
+    "write_answers",
+]
