@@ -3,8 +3,11 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+import lexsel
 from lexsel import _simd
 from lexsel.cli.main import main
+from lexsel.context.methods import METHODS
+from tests.world import DICTIONARY, parallel_text
 
 settings.register_profile(
     "seeded",
@@ -35,3 +38,35 @@ def cli(capfd):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    """The files of a made-up corpus and its dictionary."""
+    folder = tmp_path_factory.mktemp("world")
+    source, target = parallel_text()
+    texts = {"source": "\n".join(source), "target": "\n".join(target), "dictionary": DICTIONARY}
+    for name, text in texts.items():
+        (folder / name).write_text(text, "utf-8")
+    return SimpleNamespace(**{name: folder / name for name in texts})
+
+
+@pytest.fixture(scope="session")
+def model(world):
+    """A model of the made-up corpus with every method, and `senses` as its default."""
+    return lexsel.train(
+        [(world.source, world.target)],
+        source_lang="en",
+        target_lang="es",
+        dictionaries=world.dictionary,
+        methods=["senses", *METHODS],
+        dim=32,
+        threads=1,
+    )
+
+
+@pytest.fixture(scope="session")
+def model_path(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "world.lexsel"
+    model.save(path)
+    return path

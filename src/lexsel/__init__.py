@@ -8,17 +8,31 @@ from lexsel.errors import LexselError as LexselError
 if TYPE_CHECKING:
     from lexsel.alignment.aligner import Aligner as Aligner
     from lexsel.alignment.aligner import align as align
+    from lexsel.model.model import Model as Model
+    from lexsel.model.model import load as load
+    from lexsel.model.results import Explanation as Explanation
+    from lexsel.model.results import Gloss as Gloss
+    from lexsel.model.results import Influence as Influence
+    from lexsel.model.results import Translation as Translation
+    from lexsel.model.training import train as train
     from lexsel.vectors.training import train_vectors as train_vectors
     from lexsel.vectors.vectors import Vectors as Vectors
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for the stages that it runs.
-_HOMES: dict[str, str] = {
+_HOMES = {
     "Aligner": "lexsel.alignment.aligner",
     "align": "lexsel.alignment.aligner",
     "Vectors": "lexsel.vectors.vectors",
     "train_vectors": "lexsel.vectors.training",
+    "Explanation": "lexsel.model.results",
+    "Gloss": "lexsel.model.results",
+    "Influence": "lexsel.model.results",
+    "Model": "lexsel.model.model",
+    "Translation": "lexsel.model.results",
+    "load": "lexsel.model.model",
+    "train": "lexsel.model.training",
 }
 
 __all__ = ["LexselError"]

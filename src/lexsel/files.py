@@ -5,8 +5,9 @@ import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
 from lexsel.errors import LexselError
 
@@ -38,10 +39,11 @@ def _is_from_decompressor(error: Exception) -> bool:
     return type(error).__name__ in names
 
 
-def read_blocks(path: StrPath, encoding: str = ENCODING) -> Iterator[str]:
+def read_blocks(path: StrPath, encoding: str = ENCODING, *, eager: bool = False) -> Iterator[str]:
     """Yields a file's text in large blocks of whole lines, each closed by a line feed.
 
     Nothing else ends a line, so that a stray control character cannot shift parallel text.
+    With `eager`, lines come as soon as a pipe or terminal has them.
     """
     try:
         decoder = codecs.getincrementaldecoder(encoding)()
@@ -52,7 +54,7 @@ def read_blocks(path: StrPath, encoding: str = ENCODING) -> Iterator[str]:
     with open_binary(path) as stream:
         at_end = False
         while not at_end:
-            data = stream.read(BLOCK_BYTES)
+            data = cast(BufferedIOBase, stream).read1() if eager else stream.read(BLOCK_BYTES)
             at_end = not data
             try:
                 text = decoder.decode(data, final=at_end)

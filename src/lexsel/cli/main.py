@@ -12,9 +12,12 @@ from lexsel.cli.display import note
 
 # Each is a module beside this one, with add_arguments(parser) and run(arguments).
 COMMANDS = {
+    "translate": "translate a word in its sentence",
+    "gloss": "translate every content word of a text",
+    "train": "train a model from parallel text",
     "vectors": "train, search, convert and evaluate word vectors",
     "align": "link the words of parallel text",
-    "info": "show the version and the kernels in use",
+    "info": "describe a model, and the kernels in use",
 }
 
 

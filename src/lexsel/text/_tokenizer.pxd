@@ -19,6 +19,7 @@ cdef int next_field(const Text* text, Span* field) noexcept nogil
 cdef int append_verbatim(Buffer* out, const Text* text, Span span) except -1 nogil
 cdef int append_folded(Buffer* out, const Text* text, Span span) except -1 nogil
 cdef int starts_word(const Text* text, Span token) except -1 nogil
+cdef int looks_like_name(const Text* text, Span token) except -1 nogil
 
 
 cdef inline Py_UCS4 char_at(const Text* text, Py_ssize_t index) noexcept nogil:

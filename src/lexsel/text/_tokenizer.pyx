@@ -24,6 +24,7 @@ cdef enum:
     SPACE = 1 << 26
     VOWEL = 1 << 27  # A word may be elided before it, as in l'homme.
     COMPLEX = 1 << 28  # It folds to several characters, or depending on its neighbours.
+    CAPITAL = 1 << 29
     WORD = LETTER | DIGIT | MARK | INVISIBLE
 
 # Filled as characters are met, since describing all of Unicode would take a second.
@@ -57,7 +58,7 @@ cdef uint32_t _kind_of(str character) except 0:
     if category[0] != "L" or character == "ʼ":
         return SYMBOL
     is_vowel = unicodedata.normalize("NFD", character)[0] in "aeiouyhæœAEIOUYHÆŒ"
-    return LETTER | VOWEL if is_vowel else LETTER
+    return LETTER | (VOWEL if is_vowel else 0) | (CAPITAL if character.istitle() else 0)
 
 
 cdef uint32_t _describe(Py_UCS4 code) except 0 with gil:
@@ -163,6 +164,13 @@ cdef int starts_word(const Text* text, Span token) except -1 nogil:
     return _traits_at(text, token.start) & LETTER != 0
 
 
+cdef int looks_like_name(const Text* text, Span token) except -1 nogil:
+    """Whether a token starts with a capital and is not a long word in capitals throughout."""
+    if not _traits_at(text, token.start) & CAPITAL:
+        return False
+    return token.end - token.start <= 3 or _skip(text, token.start, CAPITAL) < token.end
+
+
 cdef inline char* _put_utf8(char* out, uint32_t code) noexcept nogil:
     if code < 0x80:
         out[0] = code
@@ -217,6 +225,18 @@ def token_spans(str sentence):
     return spans
 
 
+def is_word(str token):
+    """Whether a token is a word, and not a number or punctuation."""
+    cdef Text text = text_of(token)
+    return bool(starts_word(&text, Span(0, text.length)))
+
+
+def is_capitalized(str token):
+    """Whether a token is written as names are."""
+    cdef Text text = text_of(token)
+    return bool(looks_like_name(&text, Span(0, text.length)))
+
+
 def fold(str token):
     """The form under which a token is looked up: lower case, NFKC, and plain quotes."""
     cdef Text text = text_of(token)
@@ -231,3 +251,8 @@ def fold(str token):
 def tokenize(str sentence):
     """The folded tokens of a sentence."""
     return [fold(sentence[start:end]) for start, end in token_spans(sentence)]
+
+
+def normalize(str phrase):
+    """The folded tokens of a phrase, joined by spaces."""
+    return " ".join(tokenize(phrase))

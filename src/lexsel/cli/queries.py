@@ -1,0 +1,56 @@
+"""What `lexsel translate` and `lexsel gloss` share: the model, the input and the output."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from lexsel.cli.options import add_encoding
+from lexsel.files import read_blocks
+from lexsel.model.results import Translation
+
+if TYPE_CHECKING:
+    from lexsel.model.model import Model
+
+_READABLE_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+
+
+def add_query_arguments(parser: ArgumentParser, k: int) -> None:
+    parser.add_argument("--model", metavar="FILE", help="default: the English-Spanish starter")
+    parser.add_argument(
+        "--glossary", metavar="FILE", help="a table of terms that override the model"
+    )
+    parser.add_argument("-k", type=int, default=k, help=f"translations to show (default: {k})")
+    parser.add_argument("--method", metavar="NAME", help="one of those that `lexsel info` lists")
+    parser.add_argument(
+        "--min-probability", type=float, default=0.0, metavar="P", help="hide less likely answers"
+    )
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each input")
+    add_encoding(parser)
+
+
+def open_model(arguments: Namespace) -> "Model":
+    from lexsel.model.model import load  # Not needed for --help.
+
+    model = load(arguments.model)
+    if arguments.glossary is None:
+        return model
+    return model.with_glossary(arguments.glossary, encoding=arguments.encoding)
+
+
+def input_batches(given: list[str], encoding: str) -> Iterator[list[str]]:
+    """The arguments, or else the lines of standard input as they arrive."""
+    if given and given != ["-"]:
+        yield given
+        return
+    for block in read_blocks("-", encoding, eager=True):
+        yield block.replace("\r\n", "\n").split("\n")[:-1]
+
+
+def json_translations(translations: list[Translation]) -> list[dict[str, object]]:
+    return [{"word": word, "probability": round(share, 6)} for word, share in translations]
+
+
+def json_line(record: object) -> str:
+    line = _READABLE_JSON.encode(record)
+    return line if line.isprintable() else json.dumps(record)

@@ -1,0 +1,78 @@
+"""`lexsel train`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from lexsel.cli.display import note, progress_bars
+from lexsel.cli.options import add_encoding, add_quiet, add_threads
+from lexsel.files import check_writable, read_lines
+
+FILE_OPTIONS = {
+    "--dictionary": "a table of source, target and optionally pos, gloss and count",
+    "--lemmas": "a table of the target language's form and lemma",
+    "--examples": "a table of sentence, start, end and targets",
+    "--source-text": "more text in the source language, for word vectors",
+    "--target-text": "more text in the target language, for frequencies and word vectors",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--bitext",
+        nargs=2,
+        action="append",
+        required=True,
+        metavar=("SOURCE", "TARGET"),
+        help="two files with a sentence a line; repeat for more corpora",
+    )
+    parser.add_argument("--source-lang", required=True, metavar="CODE", help="such as en")
+    parser.add_argument("--target-lang", required=True, metavar="CODE", help="such as es")
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL")
+    parser.add_argument("--weights", nargs="+", type=float, metavar="W", help="one for each corpus")
+    for option, description in FILE_OPTIONS.items():
+        parser.add_argument(
+            option, nargs="+", action="extend", default=[], metavar="FILE", help=description
+        )
+    parser.add_argument(
+        "--methods", nargs="+", default=["senses"], metavar="NAME", help="the first is the default"
+    )
+    parser.add_argument("--dim", type=int, default=128, help="of word vectors (default: 128)")
+    parser.add_argument(
+        "--max-rows", type=int, default=200_000, metavar="N", help="the most sense vectors to learn"
+    )
+    parser.add_argument("--notice", metavar="FILE", help="licence text to keep in the model")
+    parser.add_argument("--seed", type=int, default=1)
+    add_encoding(parser)
+    add_threads(parser)
+    add_quiet(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from lexsel.model.training import train  # Not needed for --help.
+
+    check_writable(arguments.output)
+    with progress_bars(arguments.quiet) as progress:
+        model = train(
+            [tuple(files) for files in arguments.bitext],
+            source_lang=arguments.source_lang,
+            target_lang=arguments.target_lang,
+            weights=arguments.weights,
+            dictionaries=arguments.dictionary,
+            lemmas=arguments.lemmas,
+            examples=arguments.examples,
+            source_text=arguments.source_text,
+            target_text=arguments.target_text,
+            methods=arguments.methods,
+            dim=arguments.dim,
+            max_rows=arguments.max_rows,
+            notice="\n".join(read_lines(arguments.notice)) if arguments.notice else "",
+            encoding=arguments.encoding,
+            threads=arguments.threads,
+            seed=arguments.seed,
+            progress=progress,
+        )
+    model.save(arguments.output)
+    if not arguments.quiet:
+        pairs = model.contents.settings["sentence_pairs"]
+        megabytes = Path(arguments.output).stat().st_size / 1e6
+        note(f"Saved {arguments.output} ({megabytes:.1f} MB), from {pairs:,} sentence pairs.")

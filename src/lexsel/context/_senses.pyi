@@ -1,0 +1,24 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.context.lessons import Lessons
+from lexsel.context.senses import Rates
+from lexsel.context.tables import SparseTable, Window
+from lexsel.lexicon.lexicon import Lexicon
+
+class Learner:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        window: Window,
+        words: NDArray[np.float32],
+        senses: NDArray[np.float32],
+        candidate_rows: NDArray[np.int32],
+        sparse: Sequence[SparseTable],
+        lessons: Lessons,
+        group_weights: Sequence[float],
+        rates: Rates,
+    ) -> None: ...
+    def learn(self, lessons: NDArray[np.int64], seed: int) -> None: ...

@@ -1,0 +1,266 @@
+"""The AdaGrad steps of `senses`. Threads share the parameters and take no locks."""
+
+import numpy as np
+
+cimport cython
+from libc.math cimport fabsf, sqrtf
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+from lexsel._simd cimport active_level
+from lexsel.context._rows cimport LearnedRows, rows_kernels, rows_kernels_at
+from lexsel.context._tables cimport (
+    MAX_DIM, MAX_SECTIONS, NO_ROW, Records, SparseView, Terms, WindowView, collect_terms,
+    find_records, view_sparse, view_window,
+)
+from lexsel.lexicon._lexicon cimport (
+    MAX_CHOICES, UNPAIRED, Choices, LexiconView, read_menu, view_lexicon,
+)
+from lexsel.text._word_index cimport Occurrence, word_at
+
+cdef enum:
+    SIDES = 2
+    PARTS = 3  # A sense vector is u + a + c.
+    CLASS_PART = 2
+    CLASS_ROWS = 32
+
+# Most candidates are far too unlikely for their rows to be worth a write.
+cdef float LEAST_GRADIENT = 0.01
+
+
+cdef struct Rates:
+    float senses
+    float words
+    float neighbours
+    float biases
+    float start
+    float dropout
+
+
+cdef struct Step:
+    # One thread's scratch memory for one lesson.
+    const rows_kernels* kernels
+    uint64_t random
+    Choices choices
+    float[MAX_CHOICES] gradients
+    int[UNPAIRED + 1] choice_of_member
+    Records[SIDES] records
+    Terms[MAX_SECTIONS] terms
+    float[MAX_SECTIONS * MAX_DIM] context
+    float[MAX_SECTIONS * MAX_DIM] context_gradient
+    # The distinct sense rows in play, a number for each, and where each choice finds its own.
+    int row_count
+    int32_t[PARTS * MAX_CHOICES] rows
+    float[PARTS * MAX_CHOICES] row_values
+    int[MAX_CHOICES][PARTS] places
+
+
+cdef inline void _ascend(float* value, float* squares, float gradient, float rate) noexcept nogil:
+    squares[0] += gradient * gradient
+    value[0] += rate * gradient / sqrtf(squares[0])
+
+
+cdef inline void _drop_words(Terms* terms, float share, uint64_t* random) noexcept nogil:
+    cdef int term, kept = 0
+    for term in range(terms.count):
+        random[0] = random[0] * 6364136223846793005ULL + 1442695040888963407ULL
+        terms.rows[kept] = terms.rows[term]
+        terms.weights[kept] = terms.weights[term] / (1 - share)
+        kept += <int32_t>(random[0] >> 40) >= share * (1 << 24)
+    terms.count = kept
+
+
+cdef void _find_gradients(Step* step, uint64_t answers, float weight) noexcept nogil:
+    """The gradient of log P(any right answer) with respect to each score."""
+    cdef float* probabilities = step.choices.scores
+    cdef float right = 1e-30
+    cdef int choice
+    step.kernels.softmax(probabilities, step.choices.count)
+    for choice in range(step.choices.count):
+        right += probabilities[choice] if answers >> choice & 1 else 0
+    for choice in range(step.choices.count):
+        step.gradients[choice] = (
+            weight * probabilities[choice] * ((answers >> choice & 1) / right - 1)
+        )
+
+
+@cython.final
+cdef class Learner:
+    """Changes `words`, `senses` and the sparse tables' weights in place.
+
+    Each group of lessons also learns a bias for every menu item, which is then thrown away. It takes
+    up the difference between the group's own frequencies and the prior, which would otherwise leak
+    into the vectors.
+    """
+
+    cdef list owners
+    cdef LexiconView lexicon
+    cdef WindowView window
+    cdef LearnedRows words, senses
+    cdef const int32_t[:, ::1] candidate_rows
+    cdef SparseView[SIDES] sparse
+    cdef float* sparse_squares[SIDES]
+    cdef float[:, :, ::1] biases
+    cdef const int32_t[::1] tokens
+    cdef const int64_t[::1] positions
+    cdef const uint64_t[::1] answers
+    cdef const uint8_t[::1] groups
+    cdef const float[::1] group_weights
+    cdef Rates rates
+
+    def __init__(
+        self, lexicon, window, words, senses, candidate_rows, sparse, lessons, group_weights, rates
+    ):
+        self.owners = [lexicon, window, sparse]
+        self.lexicon = view_lexicon(lexicon)
+        self.window = view_window(window)
+        self.rates = vars(rates)
+        self.words = LearnedRows(self._own(words), self._squares(len(words)), words.shape[1])
+        self.senses = LearnedRows(self._own(senses), self._squares(len(senses)), senses.shape[1])
+        self.candidate_rows = candidate_rows
+        for side, table in enumerate(sparse):
+            self.sparse[side] = view_sparse(table)
+            self.sparse_squares[side] = self._squares(len(table.weights))
+        shape = len(group_weights), len(lexicon.menu_members), 1
+        self.biases = np.tile(np.array([0, rates.start], np.float32), shape)
+        self.tokens, self.positions = lessons.tokens, lessons.positions
+        self.answers, self.groups = lessons.answers, lessons.groups
+        self.group_weights = np.array(group_weights, np.float32)
+
+    @cython.boundscheck(False)
+    cdef float* _own(self, array) except? NULL:
+        cdef float[::1] values = array.reshape(-1)
+        self.owners.append(values)
+        return &values[0]
+
+    cdef float* _squares(self, Py_ssize_t count) except? NULL:
+        return self._own(np.full(count, self.rates.start, np.float32))
+
+    def learn(self, const int64_t[::1] lessons, uint64_t seed):
+        """Takes one step for each of these lessons."""
+        cdef Step step
+        cdef Py_ssize_t number
+        step.kernels = rows_kernels_at(active_level())
+        step.random = seed
+        with nogil:
+            for number in range(lessons.shape[0]):
+                self._learn_lesson(&step, lessons[number])
+
+    cdef void _learn_lesson(self, Step* step, int64_t lesson) noexcept nogil:
+        cdef Occurrence occurrence = word_at(
+            &self.lexicon.source, &self.tokens[self.positions[lesson]]
+        )
+        cdef int32_t menu_start = self.lexicon.menu_offsets[self.lexicon.unit_menus[occurrence.unit]]
+        cdef float* biases = &self.biases[self.groups[lesson], menu_start, 0]
+        cdef int choice
+        read_menu(&self.lexicon, occurrence, &step.choices)
+        for choice in range(step.choices.count):
+            step.choices.scores[choice] += biases[2 * choice]
+        self._score_neighbours(step, occurrence)
+        self._score_senses(step, occurrence)
+
+        _find_gradients(step, self.answers[lesson], self.group_weights[self.groups[lesson]])
+        for choice in range(step.choices.count):
+            _ascend(
+                &biases[2 * choice], &biases[2 * choice + 1], step.gradients[choice],
+                self.rates.biases,
+            )
+        self._update_neighbours(step)
+        self._update_senses(step)
+
+    cdef void _score_neighbours(self, Step* step, Occurrence occurrence) noexcept nogil:
+        cdef int side, choice
+        cdef int32_t record
+        memset(step.choice_of_member, -1, sizeof(step.choice_of_member))
+        for choice in range(step.choices.count):
+            step.choice_of_member[step.choices.members[choice]] = choice
+        for side in range(SIDES):
+            step.records[side] = find_records(&self.sparse[side], &self.lexicon.source, occurrence)
+            for record in range(step.records[side].start, step.records[side].stop):
+                choice = step.choice_of_member[self.sparse[side].members[record]]
+                if choice >= 0:
+                    step.choices.scores[choice] += self.sparse[side].weights[record]
+
+    cdef void _update_neighbours(self, Step* step) noexcept nogil:
+        cdef int side, choice
+        cdef int32_t record
+        for side in range(SIDES):
+            for record in range(step.records[side].start, step.records[side].stop):
+                choice = step.choice_of_member[self.sparse[side].members[record]]
+                if choice >= 0:
+                    _ascend(
+                        <float*>&self.sparse[side].weights[record],
+                        &self.sparse_squares[side][record],
+                        step.gradients[choice],
+                        self.rates.neighbours,
+                    )
+
+    cdef void _list_rows(self, Step* step) noexcept nogil:
+        """Lists the choices' rows, with each class's only once."""
+        cdef int[CLASS_ROWS] class_places
+        cdef int choice, part
+        cdef int32_t row, candidate
+        memset(class_places, NO_ROW, sizeof(class_places))
+        step.row_count = 0
+        for choice in range(step.choices.count):
+            candidate = step.choices.first_candidate + step.choices.members[choice]
+            for part in range(PARTS):
+                row = self.candidate_rows[candidate, part]
+                if row == NO_ROW:
+                    step.places[choice][part] = NO_ROW
+                elif part == CLASS_PART and class_places[row] != NO_ROW:
+                    step.places[choice][part] = class_places[row]
+                else:
+                    if part == CLASS_PART:
+                        class_places[row] = step.row_count
+                    step.places[choice][part] = step.row_count
+                    step.rows[step.row_count] = row
+                    step.row_count += 1
+
+    cdef void _score_senses(self, Step* step, Occurrence occurrence) noexcept nogil:
+        cdef int section, choice, part
+        cdef Terms* terms
+        collect_terms(&self.window, occurrence, step.terms)
+        _drop_words(&step.terms[0], self.rates.dropout, &step.random)
+        for section in range(self.window.sections):
+            terms = &step.terms[section]
+            step.kernels.sum_learned(
+                &self.words, terms.rows, terms.weights, terms.count,
+                &step.context[section * self.words.width],
+            )
+        self._list_rows(step)
+        step.kernels.dot_learned(
+            &self.senses, step.rows, step.row_count, step.context, step.row_values
+        )
+        for choice in range(step.choices.count):
+            for part in range(PARTS):
+                if step.places[choice][part] != NO_ROW:
+                    step.choices.scores[choice] += step.row_values[step.places[choice][part]]
+
+    cdef void _update_senses(self, Step* step) noexcept nogil:
+        cdef int section, choice, part, place, moved = 0
+        cdef Terms* terms
+        memset(step.row_values, 0, step.row_count * sizeof(float))
+        for choice in range(step.choices.count):
+            for part in range(PARTS):
+                if step.places[choice][part] != NO_ROW:
+                    step.row_values[step.places[choice][part]] += step.gradients[choice]
+        for place in range(step.row_count):
+            step.rows[moved] = step.rows[place]
+            step.row_values[moved] = step.row_values[place]
+            moved += fabsf(step.row_values[place]) >= LEAST_GRADIENT
+        if moved == 0:
+            return
+
+        step.kernels.sum_learned(
+            &self.senses, step.rows, step.row_values, moved, step.context_gradient
+        )
+        step.kernels.ascend(
+            &self.senses, step.rows, step.row_values, moved, step.context, self.rates.senses
+        )
+        for section in range(self.window.sections):
+            terms = &step.terms[section]
+            step.kernels.ascend(
+                &self.words, terms.rows, terms.weights, terms.count,
+                &step.context_gradient[section * self.words.width], self.rates.words,
+            )

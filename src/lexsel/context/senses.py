@@ -1,0 +1,156 @@
+"""`senses`: a softmax over the candidates, with sense vectors learned from labelled words.
+
+    score(t) = log P(t | s) + (u[s,t] + a[t] + c[class of t]) . h + b[s,t,previous] + b[s,t,next]
+
+h joins three sums of word vectors: the window, the words just before, and the words just after.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.context._senses import Learner
+from lexsel.context._tables import NO_ROW
+from lexsel.context.lessons import GROUPS, Lessons, gather_lessons
+from lexsel.context.neighbour_counts import count_neighbours
+from lexsel.context.tables import DenseTable, PackedMatrix, Scorer, Window
+from lexsel.context.training_data import TrainingData, rows_of_forms, unit_vectors
+from lexsel.lexicon.lexicon import Lexicon
+from lexsel.memory import aligned_zeros
+from lexsel.parallel import for_each, spans
+from lexsel.progress import Stage
+from lexsel.text.parts_of_speech import OTHER
+
+EPOCHS = 2
+LEAST_STEPS = 20_000  # A small corpus gets more passes, up to MOST_EPOCHS.
+MOST_EPOCHS = 10
+LESSONS_PER_CHUNK = 10_000
+
+REACH = 15
+DISTANCE_POWER = 0.4
+NEAR_WEIGHTS = (1.0, 0.5)
+HALF_WEIGHT_FREQUENCY = 1e-3  # A word that fills this share of the text counts half in a window.
+
+LEAST_ROW_LESSONS = 0.5
+LEAST_NEIGHBOUR_COUNT = 2
+LEAST_NEIGHBOUR_WEIGHT = 0.15
+
+# Text from elsewhere is less predictable than the text that was learned from.
+PRIOR_WEIGHT = 1.0
+CONTEXT_WEIGHT = 0.9
+
+
+@dataclass(frozen=True)
+class Rates:
+    """AdaGrad's step sizes and starting sum of squares, and the share of words to hide."""
+
+    senses: float = 0.6
+    words: float = 0.15
+    neighbours: float = 0.15
+    biases: float = 0.3
+    start: float = 1.0
+    dropout: float = 0.2
+
+
+RATES = Rates()
+
+
+def fit(data: TrainingData) -> Scorer:
+    lexicon = data.lexicon
+    random = np.random.default_rng(data.seed)
+    lessons = gather_lessons(data, random)
+    window, words = _starting_words(data)
+    rows, row_count = _assign_rows(lexicon, lessons.candidate_uses, data.max_rows)
+    senses = aligned_zeros((row_count, window.sections * words.shape[1]), np.float32)
+
+    neighbours = [count_neighbours(lexicon, data.links, side) for side in (-1, 1)]
+    is_frequent = [seen.counts >= LEAST_NEIGHBOUR_COUNT for seen in neighbours]
+    sparse = [
+        seen.table(np.zeros(len(keep), np.float32), keep)
+        for seen, keep in zip(neighbours, is_frequent, strict=True)
+    ]
+    learner = Learner(lexicon, window, words, senses, rows, sparse, lessons, GROUPS, RATES)
+    _run_epochs(learner, lessons, random, data)
+
+    pruned = []
+    for seen, keep, table in zip(neighbours, is_frequent, sparse, strict=True):
+        weights = np.zeros(len(keep), np.float32)
+        weights[keep] = CONTEXT_WEIGHT * table.weights
+        pruned.append(seen.table(weights, np.abs(weights) >= LEAST_NEIGHBOUR_WEIGHT))
+    dense = _merge_rows(lexicon, window, words, senses, rows)
+    return Scorer(PRIOR_WEIGHT, tuple(pruned), (dense,))
+
+
+def _starting_words(data: TrainingData) -> tuple[Window, NDArray[np.float32]]:
+    vectors = data.source_vectors()
+    words = aligned_zeros(vectors.matrix.shape, np.float32)
+    words[:] = unit_vectors(vectors.matrix)
+    frequencies = np.array([data.source_language.frequencies[word] for word in vectors.words])
+    # In a tiny text every word is frequent, and no less telling for it.
+    shares = frequencies / max(frequencies.sum(), 100 / HALF_WEIGHT_FREQUENCY)
+    window = Window(
+        form_rows=rows_of_forms(data.lexicon.source, list(vectors.words)),
+        row_weights=(1 / (1 + shares / HALF_WEIGHT_FREQUENCY)).astype(np.float32),
+        far_weights=np.arange(1, REACH + 1, dtype=np.float32) ** np.float32(-DISTANCE_POWER),
+        near_weights=np.array(NEAR_WEIGHTS, np.float32),
+    )
+    return window, words
+
+
+def _assign_rows(
+    lexicon: Lexicon, uses: NDArray[np.float64], max_rows: int
+) -> tuple[NDArray[np.int32], int]:
+    """Each candidate's rows for u, a and c, and their number. Rows go to what is seen most."""
+    targets = lexicon.candidate_targets
+    is_ambiguous = np.diff(lexicon.candidate_offsets)[lexicon.candidate_entries()] > 1
+    all_uses = np.concatenate([uses * is_ambiguous, np.bincount(targets, uses)])
+    chosen = np.argsort(-all_uses, kind="stable")[:max_rows]
+    chosen = np.sort(chosen[all_uses[chosen] >= LEAST_ROW_LESSONS])
+    class_count = 2 * OTHER
+    rows = np.full(len(all_uses), NO_ROW, np.int32)
+    rows[chosen] = class_count + np.arange(len(chosen))
+    columns = rows[: len(uses)], rows[len(uses) + targets], lexicon.candidate_classes
+    return np.stack(columns, axis=1, dtype=np.int32), class_count + len(chosen)
+
+
+def _run_epochs(
+    learner: Learner, lessons: Lessons, random: np.random.Generator, data: TrainingData
+) -> None:
+    count = len(lessons.positions)
+    epochs = min(max(EPOCHS, LEAST_STEPS // max(count, 1)), MOST_EPOCHS)
+    stage = Stage(data.progress, "Learning senses", epochs * count)
+
+    def learn(chunk: tuple[NDArray[np.int64], int]) -> int:
+        learner.learn(*chunk)
+        return len(chunk[0])
+
+    for _ in range(epochs):
+        order = random.permutation(count)
+        chunks = [
+            (order[start:stop], int(random.integers(1, 2**63)))
+            for start, stop in spans(count, LESSONS_PER_CHUNK)
+        ]
+        for_each(learn, chunks, data.threads, stage.advance)
+
+
+def _merge_rows(
+    lexicon: Lexicon,
+    window: Window,
+    words: NDArray[np.float32],
+    senses: NDArray[np.float32],
+    rows: NDArray[np.int32],
+) -> DenseTable:
+    """Stores u + a + c as one row, shared by the candidates for which it is the same."""
+    # Beside a word that it was never paired with, a target keeps a and its usual class.
+    _, first_candidates = np.unique(lexicon.candidate_targets, return_index=True)
+    unpaired = rows[first_candidates]
+    unpaired[:, 0] = NO_ROW
+    sums, inverse = np.unique(np.vstack([rows, unpaired]), axis=0, return_inverse=True)
+    merged = np.zeros((len(sums), senses.shape[1]), np.float32)
+    for part in sums.T:
+        merged[part != NO_ROW] += senses[part[part != NO_ROW]]
+    packed = PackedMatrix.pack(merged)
+    packed = replace(packed, scales=packed.scales * np.float32(CONTEXT_WEIGHT))
+    candidate_rows, target_rows = np.split(inverse.astype(np.int32), [len(rows)])
+    return DenseTable(window, PackedMatrix.pack(words), packed, candidate_rows, target_rows)

@@ -1,0 +1,1 @@
+"""The candidate translations of each word, and their priors, from links and dictionaries."""

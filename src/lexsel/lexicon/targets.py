@@ -1,0 +1,107 @@
+"""Turns the target word at the end of a link into the answer that a user wants to see."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.lexicon.listings import Listings
+from lexsel.text._tokenizer import fold
+from lexsel.text._vocabulary import Vocabulary
+from lexsel.text._word_index import UNKNOWN, covering_phrases
+from lexsel.text.corpus import Corpus
+from lexsel.text.language import Language
+from lexsel.text.parts_of_speech import NOUN
+from lexsel.text.word_index import build_word_index
+
+LONGEST_MATCHED_PHRASE = 5
+SHORTEST_PLURAL = 4
+
+
+class Targets:
+    """The target words of a model in training, with their spellings and parts of speech."""
+
+    def __init__(self, language: Language, listings: Listings) -> None:
+        self.keys = Vocabulary(listings.spellings)
+        self._language = language
+        self._listings = listings
+        self._variants = cache(self._listed_variants)
+
+    def spelling(self, key: str) -> str:
+        return self._language.spellings.get(key) or self._listings.spellings.get(key, key)
+
+    def is_content(self, key: str) -> bool:
+        return any(map(self._language.is_content_word, key.split(" ")))
+
+    def classes(self, entry: int, key: str) -> int:
+        """The parts of speech of a target as a translation of this entry, or else of anything."""
+        return (
+            self._listings.classes.get(entry, {}).get(key)
+            or self._listings.target_classes.get(key)
+            or self._language.table_classes.get(key, 0)
+        )
+
+    def resolve(
+        self, entries: NDArray[np.int32], text: Corpus, positions: NDArray[np.int64]
+    ) -> NDArray[np.int32]:
+        """The target for each link from an entry to a position of the encoded `text`."""
+        phrases = [key for key in self.keys if 0 < key.count(" ") < LONGEST_MATCHED_PHRASE]
+        index, phrase_units = build_word_index(
+            self._language, map(fold, text.vocabulary), dict.fromkeys(phrases, False)
+        )
+        tokens = index.encode(text)
+        forms = list(index.forms)
+        by_word, inverse = _distinct_pairs(entries, tokens[positions] >> 1)
+        chosen = self.keys.add_all(self.choose(entry, forms[form]) for entry, form in by_word)
+        targets = chosen[inverse]
+
+        phrases_of_unit: dict[int, list[str]] = {}
+        for phrase, unit in phrase_units.items():
+            phrases_of_unit.setdefault(unit, []).append(phrase)
+        covering = covering_phrases(index, tokens)[positions]
+        inside = np.flatnonzero(covering != UNKNOWN)
+        by_phrase, inverse = _distinct_pairs(entries[inside], covering[inside])
+        listed = self.keys.find_all(
+            self._first_listed(entry, phrases_of_unit[unit]) or "" for entry, unit in by_phrase
+        )[inverse]
+        targets[inside[listed >= 0]] = listed[listed >= 0]
+        return targets
+
+    def choose(self, entry: int, form: str) -> str:
+        """The lemma of a form as a translation of this entry.
+
+        The dictionaries settle whether "cuenta" is itself or a form of "contar".
+        """
+        lemma = self._language.lemma(form)
+        if entry not in self._listings.classes:
+            return lemma
+        tabled = self._language.table_lemmas.get(form, [])
+        nouns = [word for word in tabled if self._language.table_classes[word] == NOUN]
+        singulars = [form[:-1]] if len(form) >= SHORTEST_PLURAL else []
+        return (
+            self._first_listed(entry, [*nouns, lemma, *tabled, form, *singulars])
+            or self._variants(entry).get(_without_accents(lemma))
+            or lemma
+        )
+
+    def _first_listed(self, entry: int, keys: Iterable[str]) -> str | None:
+        listed = self._listings.classes.get(entry, {})
+        return next((key for key in keys if key in listed), None)
+
+    def _listed_variants(self, entry: int) -> dict[str, str]:
+        """The entry's listed words by their bare lemma, which finds "gafas" from "gafa"."""
+        words = [key for key in self._listings.classes[entry] if " " not in key]
+        return {_without_accents(self._language.lemma(word)): word for word in reversed(words)}
+
+
+def _distinct_pairs(
+    left: NDArray[np.int32], right: NDArray[np.int32]
+) -> tuple[list[tuple[int, int]], NDArray[np.intp]]:
+    keys, inverse = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
+    return list(zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)), inverse
+
+
+def _without_accents(word: str) -> str:
+    return unicodedata.normalize("NFD", word).replace("\u0301", "").replace("\u0300", "")

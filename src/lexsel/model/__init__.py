@@ -1,0 +1,1 @@
+"""The training pipeline, the model file and the query path."""

@@ -1,0 +1,86 @@
+"""Everything that a model holds, and how that becomes the arrays and JSON of its file.
+
+The file mirrors the dataclasses, so renaming a field changes the format. docs/formats.md has more.
+"""
+
+from dataclasses import dataclass, fields, is_dataclass
+from types import UnionType
+from typing import Any, get_args, get_origin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsel.context.tables import Scorer
+from lexsel.files import StrPath
+from lexsel.lexicon.lexicon import Lexicon
+from lexsel.storage import Arrays, Format, require
+from lexsel.text._vocabulary import Vocabulary
+
+FORMAT = Format("model", version=1)
+
+
+@dataclass(frozen=True)
+class Contents:
+    source_lang: str
+    target_lang: str
+    lexicon: Lexicon
+    scorers: dict[str, Scorer]  # The first is the default.
+    settings: dict[str, int]
+    sources: tuple[str, ...]
+    notice: str
+    glossary: Lexicon | None = None
+
+    def __post_init__(self) -> None:
+        require(self.scorers, "it has no method")
+        for scorer in self.scorers.values():
+            scorer.check(self.lexicon)
+
+
+def write_contents(path: StrPath, contents: Contents) -> None:
+    arrays: dict[int, tuple[str, NDArray[Any]]] = {}
+    tree = _flatten(contents, "model", arrays)
+    FORMAT.save(path, dict(arrays.values()), tree)
+
+
+def read_contents(path: StrPath) -> Contents:
+    with FORMAT.open(path) as (arrays, tree):
+        contents: Contents = _rebuild(Contents, tree, arrays)
+    return contents
+
+
+def _flatten(value: Any, name: str, arrays: dict[int, tuple[str, NDArray[Any]]]) -> Any:
+    """JSON for `value`, with names in place of arrays. An array that methods share is kept once."""
+    if isinstance(value, np.ndarray):
+        return arrays.setdefault(id(value), (name, value))[0]
+    if isinstance(value, Vocabulary):
+        return _flatten(value.to_array(), name, arrays)
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: _flatten(item, f"{name}.{key}", arrays) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_flatten(item, f"{name}.{index}", arrays) for index, item in enumerate(value)]
+    return value
+
+
+def _rebuild(kind: Any, tree: Any, arrays: Arrays) -> Any:
+    """The inverse of `_flatten`, which checks each value against its field's type."""
+    origin, parameters = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return None if tree is None else _rebuild(parameters[0], tree, arrays)
+    if origin is np.ndarray:
+        array = arrays[tree]
+        is_flat = array.ndim == 1 or (array.ndim == 2 and tree.endswith(".codes"))
+        require(is_flat and array.dtype == get_args(parameters[1])[0], f"{tree} has the wrong type")
+        return array
+    if kind is Vocabulary:
+        return Vocabulary.from_array(arrays[tree])
+    if isinstance(kind, type) and is_dataclass(kind):
+        stored = [field for field in fields(kind) if field.name in tree]  # Others have defaults.
+        return kind(**{f.name: _rebuild(f.type, tree[f.name], arrays) for f in stored})
+    if origin is dict:
+        return {key: _rebuild(parameters[1], item, arrays) for key, item in dict(tree).items()}
+    if origin is tuple:
+        return tuple(_rebuild(parameters[0], item, arrays) for item in tree)
+    require(isinstance(tree, int | float if kind is float else kind), f"{tree!r} is out of place")
+    return tree

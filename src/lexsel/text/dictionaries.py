@@ -1,0 +1,103 @@
+"""Reads bilingual dictionaries, lemma tables and labelled examples."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lexsel.errors import LexselError
+from lexsel.files import ENCODING, StrPath
+from lexsel.text.language_codes import names_of
+from lexsel.text.parts_of_speech import parse_part_of_speech
+from lexsel.text.tables import read_table
+
+
+class DictionaryRow(NamedTuple):
+    """One translation of one sense. `uses` is how often the sense was seen, if that is known."""
+
+    source: str
+    target: str
+    part_of_speech: int = 0
+    gloss: str = ""
+    uses: float = 0.0
+
+
+class LemmaRow(NamedTuple):
+    form: str
+    lemma: str
+    part_of_speech: int
+    uses: float
+
+
+class Example(NamedTuple):
+    """A word in its sentence, and the translations that count as right."""
+
+    sentence: str
+    start: int
+    end: int
+    targets: tuple[str, ...]
+
+
+def read_dictionary(
+    path: StrPath, source_lang: str, target_lang: str, encoding: str = ENCODING
+) -> list[DictionaryRow]:
+    """Reads the columns source and target, and pos, gloss and count where they exist."""
+    aliases = {"word": "source", "term": "source", "translation": "target"}
+    aliases |= {"part of speech": "pos", "definition": "gloss"}
+    aliases |= dict.fromkeys(names_of(target_lang), "target")
+    aliases |= dict.fromkeys(names_of(source_lang), "source")
+    table = read_table(
+        path, ["source", "target"], ["pos", "gloss", "count"], aliases=aliases, encoding=encoding
+    )
+    rows = [
+        DictionaryRow(
+            _term(source), _term(target), parse_part_of_speech(pos), gloss, _count(path, line, uses)
+        )
+        for line, (source, target, pos, gloss, uses) in table
+    ]
+    translated = [row for row in rows if row.source and row.target]
+    if not translated:
+        raise LexselError(f"{path} has no row with both a word and its translation")
+    return translated
+
+
+def read_lemmas(path: StrPath, encoding: str = ENCODING) -> list[LemmaRow]:
+    """Reads the columns form and lemma, and pos and count where they exist."""
+    table = read_table(path, ["form", "lemma"], ["pos", "count"], encoding=encoding)
+    return [
+        LemmaRow(_term(form), _term(lemma), parse_part_of_speech(pos), _count(path, line, uses))
+        for line, (form, lemma, pos, uses) in table
+        if _term(form) and _term(lemma)
+    ]
+
+
+def read_examples(path: StrPath, encoding: str = ENCODING) -> Iterator[Example]:
+    """Reads the columns sentence, start, end and targets, the last separated by "|"."""
+    table = read_table(path, ["sentence", "start", "end", "targets"], encoding=encoding)
+    for line, (sentence, start, end, targets) in table:
+        is_numeric = start.strip().isdecimal() and end.strip().isdecimal() and len(start + end) < 40
+        if (
+            not is_numeric
+            or not sentence[int(start) : int(end)].strip()
+            or int(end) > len(sentence)
+        ):
+            raise LexselError(
+                f"{path}, line {line}: start {start!r} and end {end!r} do not mark a word in a "
+                f"sentence of {len(sentence)} characters"
+            )
+        yield Example(sentence, int(start), int(end), tuple(map(_term, targets.split("|"))))
+
+
+def _term(cell: str) -> str:
+    return " ".join(cell.strip(' "').split())
+
+
+def _count(path: StrPath, line: int, cell: str) -> float:
+    try:
+        count = float(cell.strip(' "') or 0)
+    except ValueError:
+        count = math.nan
+    if not 0 <= count < 1e18:
+        raise LexselError(
+            f"{path}, line {line}: the count {cell!r} is not a plain number from 0 up"
+        )
+    return count
