@@ -9,13 +9,13 @@ from tests.alignment.planted import planted
 
 def test_finds_the_planted_links(simd_level):
     text = planted(600)
-    assert text.error_rate(lexsel.align(text.source, text.target)) < 0.01
+    assert text.error_rate(lexsel.align(text.source, text.target, attach=False)) < 0.01
 
 
 def test_a_sample_is_enough_for_the_early_passes(monkeypatch):
     monkeypatch.setattr(training, "SAMPLE_CELLS", 200_000)
     text = planted(1500)
-    assert text.error_rate(lexsel.align(text.source, text.target)) < 0.01
+    assert text.error_rate(lexsel.align(text.source, text.target, attach=False)) < 0.01
 
 
 def test_neither_threads_nor_chunks_change_a_bit(monkeypatch):

@@ -9,7 +9,7 @@ ONE: int
 PAIR: np.dtype[Any]
 
 def expected_counts(
-    lattice: Lattice, pairs: NDArray[np.int64], is_hmm: bool, level: int
+    lattice: Lattice, pairs: NDArray[np.int64], is_hmm: bool
 ) -> tuple[NDArray[Any], NDArray[np.int64]]: ...
 
 class PairCounts:

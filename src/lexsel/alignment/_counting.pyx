@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from lexsel._buffer cimport Buffer, contents, release, reserve
 from lexsel._simd cimport prefetch
 from lexsel.alignment._lattice cimport (
-    JUMP_KINDS, SOURCE, TARGET, Cell, Lattice, Sentence, posterior,
+    JUMP_KINDS, LEVELS, SOURCE, TARGET, Cell, Lattice, Sentence, posterior,
 )
 
 from lexsel.memory import aligned_zeros
@@ -22,7 +22,7 @@ ONE = SCALE
 """The fixed-point count of one certain link."""
 
 # Smaller counts change nothing, and would be most of the table.
-cdef float LEAST_COUNT = 0.003
+cdef float LEAST_COUNT = 0.01
 
 PAIR = np.dtype([("source", np.uint32), ("target", np.uint32), ("count", np.int64)])
 
@@ -32,15 +32,16 @@ cdef struct Pair:
     int64_t count
 
 
-def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_hmm, int level):
-    """The E step over some sentence pairs: a list of `PAIR`s of units at `level`, and jump counts.
+def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_hmm):
+    """The E step over some sentence pairs: a `PAIR` for each likely link, and the jump counts.
 
-    A link counts as much as the product of its two posteriors, so the directions learn to agree.
-    Model 1 takes the root of that, or long sentences with their flat posteriors would not count.
+    A link counts as the geometric mean of its two posteriors, so the directions learn to agree.
+    Their product would starve whatever starts out unlikely, and lose true pairs for good.
     """
     cdef int64_t[:, :, ::1] jumps = np.zeros(
         (2, lattice.tables.jumps_after.shape[0], JUMP_KINDS), np.int64
     )
+    cdef int level = 0 if is_hmm else LEVELS - 1
     cdef Buffer found = Buffer(NULL, 0, 0)
     cdef Py_ssize_t index
     try:
@@ -53,13 +54,13 @@ def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_
                     _count_jumps(&lattice.sentences[<int>TARGET], jumps)
                 else:
                     lattice.run_model1()
-                _count_links(lattice, is_hmm, level, &found)
+                _count_links(lattice, level, &found)
         return np.frombuffer(contents(&found), PAIR), jumps.base
     finally:
         release(&found)
 
 
-cdef int _count_links(Lattice lattice, bint is_hmm, int level, Buffer* found) except -1 nogil:
+cdef int _count_links(Lattice lattice, int level, Buffer* found) except -1 nogil:
     cdef const Sentence* source = &lattice.sentences[<int>SOURCE]
     cdef const Sentence* target = &lattice.sentences[<int>TARGET]
     cdef int index, cells = lattice.select_cells(2.0 / (source.length + target.length + 2))
@@ -70,9 +71,7 @@ cdef int _count_links(Lattice lattice, bint is_hmm, int level, Buffer* found) ex
     for index in range(cells):
         cell = lattice.cells[index]
         agreed = posterior(source, cell.source, cell.target)
-        agreed *= posterior(target, cell.target, cell.source)
-        if not is_hmm:
-            agreed = sqrtf(agreed)
+        agreed = sqrtf(agreed * posterior(target, cell.target, cell.source))
         pairs[kept].source = source.tokens[cell.source].units[level]
         pairs[kept].target = target.tokens[cell.target].units[level]
         pairs[kept].count = <int64_t>(agreed * <float>SCALE)

@@ -33,7 +33,7 @@ cdef struct Word:  # A row of `Forms.describe`.
 
 
 cdef struct Unit:  # A row of `Parameters.units`.
-    float weight, backoff, rarity, null
+    float weight, backoff, rarity, null, lean
 
 
 cdef struct Token:
@@ -42,6 +42,7 @@ cdef struct Token:
     float rarities[LEVELS]  # and when it is explained.
     uint16_t earlier[LEVELS]  # The last position before this one with the same unit, or 0.
     uint32_t jump_class
+    bint is_proclitic
 
 
 cdef struct Sentence:
@@ -90,3 +91,9 @@ cdef class Lattice:
 
 cdef inline float posterior(const Sentence* explained, int row, int column) noexcept nogil:
     return explained.trellis.cells[row * explained.trellis.stride + column]
+
+
+cdef inline float both_posteriors(
+    const Sentence* own, const Sentence* other, int i, int j
+) noexcept nogil:
+    return posterior(own, i, j) + posterior(other, j, i)

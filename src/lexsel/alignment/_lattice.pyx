@@ -105,7 +105,7 @@ cdef class Lattice:
         for i in range(1, source.length + 1):
             for j in range(1, target.length + 1):
                 cells[count] = Cell(i, j)  # Always written, to spare an unpredictable branch.
-                count += posterior(source, i, j) + posterior(target, j, i) > least
+                count += both_posteriors(source, target, i, j) > least
         return count
 
 
@@ -137,7 +137,9 @@ cdef void _read(
         token.jump_class = min(word.units[0], other_words) if word.units[0] > 1 else other_words
         sentence.floors[position] = share
         sentence.spellings[position] = word.spelling
-        sentence.trellis.nulls[position] = lattice.tables.units[word.units[0]].null
+        unit = &lattice.tables.units[word.units[0]]
+        sentence.trellis.nulls[position] = unit.null
+        token.is_proclitic = unit.lean != 0
 
     for position in range(length + 1, padded(length + 2)):
         sentence.floors[position] = sentence.spellings[position] = 0

@@ -8,7 +8,7 @@ from lexsel.alignment._lattice import Lattice
 LINK: np.dtype[Any]
 
 def find_links(
-    lattice: Lattice, pairs: NDArray[np.int64], method: int, threshold: float
+    lattice: Lattice, pairs: NDArray[np.int64], method: int, threshold: float, attach: bool
 ) -> tuple[NDArray[Any], NDArray[np.int64]]: ...
 def format_links(
     offsets: NDArray[np.int64],

@@ -5,7 +5,9 @@ import numpy as np
 from libc.stdint cimport int64_t, uint16_t
 
 from lexsel._buffer cimport Buffer, append, contents, release, reserve
-from lexsel.alignment._lattice cimport SOURCE, TARGET, Cell, Lattice, Sentence, posterior
+from lexsel.alignment._lattice cimport (
+    SOURCE, TARGET, Cell, Lattice, Sentence, both_posteriors, posterior,
+)
 from lexsel.alignment._symmetrize cimport POSTERIOR, Choices, Method, combine
 
 LINK = np.dtype([("source", np.uint16), ("target", np.uint16), ("probability", np.float32)])
@@ -18,7 +20,9 @@ cdef struct Link:
     float probability
 
 
-def find_links(Lattice lattice not None, const int64_t[::1] pairs, Method method, float threshold):
+def find_links(
+    Lattice lattice not None, const int64_t[::1] pairs, Method method, float threshold, bint attach
+):
     """The `LINK`s of some sentence pairs, and how many each pair has."""
     cdef int64_t[::1] sizes = np.empty(pairs.shape[0], np.int64)
     cdef Buffer links = Buffer(NULL, 0, 0)
@@ -28,12 +32,32 @@ def find_links(Lattice lattice not None, const int64_t[::1] pairs, Method method
             for index in range(pairs.shape[0]):
                 lattice.load(pairs[index])
                 lattice.run_hmm(count_jumps=False)
+                if attach:
+                    _attach(&lattice.sentences[<int>SOURCE], &lattice.sentences[<int>TARGET])
+                    _attach(&lattice.sentences[<int>TARGET], &lattice.sentences[<int>SOURCE])
                 sizes[index] = _select(lattice, method, threshold)
                 for cell in range(sizes[index]):
                     _append_link(&links, lattice, lattice.cells[cell])
         return np.frombuffer(contents(&links), LINK), sizes.base
     finally:
         release(&links)
+
+
+cdef void _attach(Sentence* own, const Sentence* other) noexcept nogil:
+    """Gives a proclitic the next word's links, in so far as it has none of its own."""
+    cdef int row, column
+    cdef float unlinked
+    for row in range(own.length - 1, 0, -1):
+        if not own.tokens[row].is_proclitic:
+            continue
+        unlinked = 1
+        for column in range(1, other.length + 1):
+            unlinked -= both_posteriors(own, other, row, column) / 2
+        if unlinked > 0:
+            for column in range(1, other.length + 1):
+                own.trellis.cells[row * own.trellis.stride + column] += (
+                    unlinked * both_posteriors(own, other, row + 1, column)
+                )
 
 
 cdef int _select(Lattice lattice, Method method, float threshold) noexcept nogil:
@@ -61,8 +85,9 @@ cdef void _choose_partners(const Sentence* sentence, Choices* choices) noexcept 
 
 
 cdef inline int _append_link(Buffer* links, Lattice lattice, Cell cell) except -1 nogil:
-    cdef float both = posterior(&lattice.sentences[<int>SOURCE], cell.source, cell.target)
-    both += posterior(&lattice.sentences[<int>TARGET], cell.target, cell.source)
+    cdef float both = both_posteriors(
+        &lattice.sentences[<int>SOURCE], &lattice.sentences[<int>TARGET], cell.source, cell.target
+    )
     cdef Link link = Link(cell.source - 1, cell.target - 1, min(both / 2, 1))
     return append(links, &link, sizeof(link))
 

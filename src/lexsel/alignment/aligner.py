@@ -36,6 +36,7 @@ def align(
     tokenized: bool = True,
     method: str = METHOD,
     threshold: float = THRESHOLD,
+    attach: bool = True,
     encoding: str = ENCODING,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -44,8 +45,9 @@ def align(
 
     Give two files or iterables of sentences, or one file of `source ||| target`. Positions count
     the words between white space, or with `tokenized=False` the tokens of lexsel's tokenizer.
+    With `attach`, an article or preposition that has no counterpart shares the next word's links.
     """
-    rule = LinkRule(method, threshold)
+    rule = LinkRule(method, threshold, attach)
     corpora = read_folded(source, target, tokenized, encoding, threads, progress)
     return align_corpora(*corpora, rule=rule, threads=threads, progress=progress)
 
@@ -94,9 +96,12 @@ class Aligner:
         *,
         method: str = METHOD,
         threshold: float = THRESHOLD,
+        attach: bool = True,
     ) -> list[tuple[int, int]]:
         """The links of one sentence pair, each side a string or a list of words."""
-        return list(self.probabilities(source, target, method=method, threshold=threshold))
+        return list(
+            self.probabilities(source, target, method=method, threshold=threshold, attach=attach)
+        )
 
     def probabilities(
         self,
@@ -105,9 +110,10 @@ class Aligner:
         *,
         method: str = METHOD,
         threshold: float = THRESHOLD,
+        attach: bool = True,
     ) -> dict[tuple[int, int], float]:
         """The links that `align` gives, each with its probability."""
-        rule = LinkRule(method, threshold)
+        rule = LinkRule(method, threshold, attach)
         source_text, source_length = self._encode(source, self._forms[0])
         target_text, target_length = self._encode(target, self._forms[1])
         if not source_length or not target_length:
@@ -123,12 +129,13 @@ class Aligner:
         *,
         method: str = METHOD,
         threshold: float = THRESHOLD,
+        attach: bool = True,
         encoding: str = ENCODING,
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> Links:
         """The links of text given as for `lexsel.align`, with no further training."""
-        rule = LinkRule(method, threshold)
+        rule = LinkRule(method, threshold, attach)
         corpora = read_folded(source, target, self.tokenized, encoding, threads, progress)
         return self.align_corpora(*corpora, rule, threads, progress)
 

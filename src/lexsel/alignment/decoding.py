@@ -22,10 +22,11 @@ THRESHOLD = 0.5
 
 @dataclass(frozen=True)
 class LinkRule:
-    """How posteriors become links. Only the method "posterior" uses the threshold."""
+    """How posteriors become links. Only the method "posterior" uses `threshold` and `attach`."""
 
     method: str = METHOD
     threshold: float = THRESHOLD
+    attach: bool = True
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -35,10 +36,8 @@ class LinkRule:
         self, lattice: Lattice, pairs: NDArray[np.int64]
     ) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """The `LINK`s of some sentence pairs, and how many each pair has."""
-        return find_links(lattice, pairs, METHODS.index(self.method), self.threshold)
-
-
-DEFAULT_RULE = LinkRule()
+        attach = self.attach and self.method == "posterior"
+        return find_links(lattice, pairs, METHODS.index(self.method), self.threshold, attach)
 
 
 def decode(

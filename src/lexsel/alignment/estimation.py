@@ -11,16 +11,18 @@ from lexsel.alignment._lattice import JUMPS
 from lexsel.alignment.bitext import Bitext
 from lexsel.alignment.forms import LEVELS
 from lexsel.alignment.parameters import UNIT, Parameters
+from lexsel.alignment.proclitics import find_proclitics
 
 # Taken off every count and left to the next level, so that one sentence cannot prove itself right.
 DISCOUNT = 0.5
 # The next level also counts as this many links, which keeps rare words from collecting garbage.
 BACKOFF_LINKS = 6.0
+# And it always has this share, so that a pair which was missed early can still be found.
+BACKOFF_SHARE = 0.3
 # A pair is dropped below this share of the links of its rarer unit.
 LEAST_SHARE = 0.0005
 
-FIRST_NULL_WEIGHT = 0.1
-NULL_WEIGHT = 0.4
+NULL_WEIGHT = 0.15
 NULL_PRIOR_WORDS = 2.0
 
 JUMP_CLASSES = 512
@@ -64,38 +66,38 @@ class Estimator:
         """Parameters that favour no pair of words but those that are spelt alike."""
         units = np.zeros(self._unit_limit, UNIT)
         units["backoff"] = 1
-        units["null"] = FIRST_NULL_WEIGHT
+        units["null"] = NULL_WEIGHT
         for number, side in enumerate(self._bitext.sides):
             frequency = np.maximum(self._frequency[number::2], 1)
             units["rarity"][number::2] = len(side.corpus.tokens) / frequency
+            units["lean"][side.words["units"][:, 0]] = find_proclitics(side.corpus)
         nothing = np.zeros(0, np.int64)
         matrix = self._sparse_rows(nothing, nothing, np.zeros(0))
         return Parameters(units, *matrix, *_jump_tables(Counts.zero().jumps))
 
     def update(
-        self, old: Parameters, counts: Counts, occurrences: Floats, level: int, is_hmm: bool
+        self, old: Parameters, counts: Counts, occurrences: Floats, is_hmm: bool
     ) -> Parameters:
-        """The parameters that follow from a pass which counted pairs of units at `level`."""
-        linked = np.zeros(self._unit_limit)
-        kept = []
-        pairs = counts.pairs.to_array()
-        for current in range(level, LEVELS):
-            if current > level:
-                pairs = self._merge_into_stems(pairs)
-            source, target = pairs["source"].astype(np.int64), pairs["target"].astype(np.int64)
-            count = pairs["count"] / ONE
-            linked += self._sum_by_unit(source, target, count)  # Exact, so in any order.
-            count -= DISCOUNT if is_hmm else 0  # Model 1 spreads a link over many small counts.
-            keep = np.flatnonzero(count > LEAST_SHARE * np.minimum(linked[source], linked[target]))
-            kept.append((source[keep], target[keep], count[keep]))
-        source, target, count = map(np.concatenate, zip(*kept, strict=True))
+        """The parameters that follow from a pass over text with these `occurrences`."""
+        levels = [counts.pairs.to_array()]
+        while is_hmm and len(levels) < LEVELS:
+            levels.append(self._merge_into_stems(levels[-1]))
+        pairs = np.concatenate(levels)
+        source, target = pairs["source"].astype(np.int64), pairs["target"].astype(np.int64)
+        count = pairs["count"] / ONE  # Whole multiples of a power of two still add up exactly.
+        linked = self._sum_by_unit(source, target, count)
+
+        if is_hmm:  # Model 1 spreads a link over many small counts, and would keep none.
+            count -= DISCOUNT
+        keep = np.flatnonzero(count > LEAST_SHARE * np.minimum(linked[source], linked[target]))
+        source, target, count = source[keep], target[keep], count[keep]
 
         units = old.units.copy()
-        total = linked + BACKOFF_LINKS * (1 if is_hmm else 0.5)
+        total = (linked + BACKOFF_LINKS) / (1 - BACKOFF_SHARE)
         units["weight"] = 1 / total
         units["backoff"] = 1 - self._sum_by_unit(source, target, count) / total
         if is_hmm:
-            units["null"] = self._null_weights(linked, occurrences, level)
+            units["null"] = _null_weights(linked, occurrences)
         matrix = self._sparse_rows(source, target, count)
         return Parameters(units, *matrix, *_jump_tables(counts.jumps))
 
@@ -128,20 +130,15 @@ class Estimator:
         row_starts = np.cumsum(np.bincount(owners + 1, minlength=self._unit_limit + 1))
         return row_starts, partners[order].astype(np.uint32), count[order].astype(np.float32)
 
-    def _null_weights(self, linked: Floats, occurrences: Floats, level: int) -> Floats:
-        """Follows each word's odds of being left without an agreed link."""
-        unlinked = np.maximum(occurrences - linked, 0)
-        weights = np.empty(self._unit_limit)
-        for number, side in enumerate(self._bitext.sides):
-            words, counted = side.words["units"][:, 0], side.words["units"][:, level]
-            distinct = np.unique(counted)
-            usual = (unlinked[distinct].sum() + 1) / (occurrences[distinct].sum() + 2)
-            rate = np.full(self._unit_limit // 2, usual)
-            rate[words // 2] = (unlinked[counted] + NULL_PRIOR_WORDS * usual) / (
-                occurrences[counted] + NULL_PRIOR_WORDS
-            )
-            weights[number::2] = NULL_WEIGHT * rate / (1.01 - rate)
-        return weights
+
+def _null_weights(linked: Floats, occurrences: Floats) -> Floats:
+    """Follows how much more often than others on its side a word is left without a link."""
+    unlinked = np.maximum(occurrences - linked, 0).reshape(-1, 2)
+    occurrences = occurrences.reshape(-1, 2)
+    usual = (unlinked.sum(axis=0) + 1) / (occurrences.sum(axis=0) + 2)
+    rates = (unlinked + NULL_PRIOR_WORDS * usual) / (occurrences + NULL_PRIOR_WORDS)
+    weights: Floats = NULL_WEIGHT * rates / usual
+    return weights.ravel()
 
 
 def _jump_tables(counts: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexsel.alignment._lattice import JUMPS
 from lexsel.storage import Arrays, require, require_indices, require_offsets
 
-UNIT = np.dtype([(name, np.float32) for name in ("weight", "backoff", "rarity", "null")])
+UNIT = np.dtype([(name, np.float32) for name in ("weight", "backoff", "rarity", "null", "lean")])
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Parameters:
     """
 
     units: NDArray[Any]
-    """A `UNIT` for each. `rarity` is 1 / P(unit), and `null` the weight of having no partner."""
+    """A `UNIT` for each. `rarity` is 1 / P(unit), `null` is the weight of having no partner, and
+    `lean` is 1 for a proclitic."""
 
     row_starts: NDArray[np.int64]
     partners: NDArray[np.uint32]

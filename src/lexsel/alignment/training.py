@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lexsel.alignment._counting import expected_counts
 from lexsel.alignment._lattice import Tables
 from lexsel.alignment.bitext import Bitext, Side
-from lexsel.alignment.decoding import DEFAULT_RULE, LinkRule, decode
+from lexsel.alignment.decoding import LinkRule, decode
 from lexsel.alignment.estimation import Counts, Estimator
 from lexsel.alignment.forms import Forms
 from lexsel.alignment.links import Links
@@ -21,28 +21,29 @@ from lexsel.text.corpus import Corpus
 class Pass(NamedTuple):
     """One round of EM."""
 
-    is_hmm: bool  # Otherwise IBM model 1.
-    level: int  # The finest level that it counts: 0 for words, 1 and 2 for stems.
+    is_hmm: bool  # Otherwise IBM model 1, which counts only the shortest stems.
     is_sampled: bool
 
 
 # The early passes, whose vague posteriors touch the most pairs, only have to learn the frequent
 # stems. A sample does that, and bounds their time and memory for a text of any size.
 SCHEDULE = (
-    Pass(is_hmm=False, level=2, is_sampled=True),
-    Pass(is_hmm=False, level=1, is_sampled=True),
-    Pass(is_hmm=True, level=1, is_sampled=True),
-    Pass(is_hmm=True, level=0, is_sampled=False),
-    Pass(is_hmm=True, level=0, is_sampled=False),
+    Pass(is_hmm=False, is_sampled=True),
+    Pass(is_hmm=False, is_sampled=True),
+    Pass(is_hmm=True, is_sampled=True),
+    Pass(is_hmm=True, is_sampled=False),
+    Pass(is_hmm=True, is_sampled=False),
 )
-SAMPLE_CELLS = 100_000_000
+SAMPLE_CELLS = 120_000_000
+
+TRANSLATIONS_ONLY = LinkRule(attach=False)
 
 
 def align_corpora(
     source: Corpus,
     target: Corpus,
     *,
-    rule: LinkRule = DEFAULT_RULE,
+    rule: LinkRule = TRANSLATIONS_ONLY,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Links:
@@ -70,9 +71,7 @@ def fit(bitext: Bitext, threads: int, progress: Progress | None) -> Parameters:
     parameters = estimator.initial()
     for step in SCHEDULE:
         counts = _expect(Tables(parameters), bitext, texts[step.is_sampled], step, threads, stage)
-        parameters = estimator.update(
-            parameters, counts, occurrences[step.is_sampled], step.level, step.is_hmm
-        )
+        parameters = estimator.update(parameters, counts, occurrences[step.is_sampled], step.is_hmm)
     return parameters
 
 
@@ -92,7 +91,7 @@ def _expect(
 
     def count(chunk: NDArray[np.int64]) -> tuple[int, NDArray[Any], NDArray[np.int64]]:
         lattice = bitext.lattice(tables, chunk)
-        return len(chunk), *expected_counts(lattice, chunk, step.is_hmm, step.level)
+        return len(chunk), *expected_counts(lattice, chunk, step.is_hmm)
 
     def collect(result: tuple[int, NDArray[Any], NDArray[np.int64]]) -> None:
         pair_count, links, jumps = result

@@ -29,6 +29,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="P",
         help="the probability that a link must exceed under 'posterior' (default: %(default)s)",
     )
+    add(
+        "--no-attach",
+        dest="attach",
+        action="store_false",
+        help="leave unlinked an article or preposition that has no counterpart",
+    )
     add("--probabilities", action="store_true", help="write i-j:probability")
     add(
         "--tokenized",
@@ -45,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    rule = LinkRule(arguments.method, arguments.threshold)
+    rule = LinkRule(arguments.method, arguments.threshold, arguments.attach)
     for path in filter(None, (arguments.output, arguments.save, arguments.lexicon)):
         check_writable(path)
     gold = read_gold_links(arguments.gold, arguments.encoding) if arguments.gold else None
