@@ -48,7 +48,8 @@ static double train(const struct glove_batch *shared) {
         float a_step = adagrad(row, gradient, batch.rate, dots[2] * per_coordinate);
         float b_step = adagrad(column, gradient, batch.rate, dots[1] * per_coordinate);
 
-        const struct cooccurrence *later = record + (n + LOOK_AHEAD < batch.record_count) * LOOK_AHEAD;
+        const struct cooccurrence *later = record;
+        if (n + LOOK_AHEAD < batch.record_count) later += LOOK_AHEAD;
         const float *later_a = batch.rows.vectors + later->row * batch.stride;
         const float *later_b = batch.columns.vectors + later->column * batch.stride;
         for (size_t d = 0; d < batch.dim; d += LANES) {

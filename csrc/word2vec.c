@@ -6,18 +6,25 @@
 
 #include "simd.h"
 
-#if defined(__AVX512F__) || defined(__aarch64__) || LANES == 16
+#if LANES == 16 || defined(__aarch64__)
 #define INPUT_BLOCK 4 /* By GROUP sums, in 32 registers. */
 #else
 #define INPUT_BLOCK 2 /* In 16. */
 #endif
 
+/* GCC would rather load a value again for each product, and then loads set the pace. */
+#if defined(__AVX512F__) || (defined(__AVX2__) && LANES == 8)
+#define KEEP_IN_REGISTER(value) __asm__("" : "+v"(value))
+#else
+#define KEEP_IN_REGISTER(value)
+#endif
+
 enum {
-    GROUP = 6,       /* Outputs held in registers at once: by default, all of a window's. */
     MAX_INPUTS = 16, /* Wider windows take several steps, since a large one could overshoot. */
     MAX_SCORES = GROUP * MAX_INPUTS,
-    LOOK_AHEAD = 2, /* In windows. */
+    LOOK_AHEAD = 4,  /* In windows. */
     LINE_FLOATS = CACHE_LINE / sizeof(float),
+    LINE_VECTORS = LINE_FLOATS / LANES,
 };
 
 /* A product of 1/P in each lane, kept as mantissa * 2^exponent: the exact loss, with no log. */
@@ -32,10 +39,24 @@ struct workspace {
     struct loss loss;
     float first_signs[MAX_SCORES], later_signs[MAX_SCORES]; /* +1 for the centre word, else -1. */
     float gradients[MAX_SCORES + LANES];
-    const float *coming[GROUP + 1]; /* Rows to prefetch: a later window's outputs, and an input. */
+    const float *coming[3]; /* Rows to prefetch: two outputs and an input. */
 };
 
 INLINE size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+INLINE float *row(const struct word2vec_batch *batch, struct word2vec_matrix matrix, size_t word) {
+    float *const homes[] = {matrix.shared, matrix.own}; /* A branch would often be missed. */
+    return homes[word < batch->own_rows] + word * batch->stride;
+}
+
+/* A line fetched for reading would need a second trip to its last writer's core. */
+INLINE void prefetch_to_write(const float *address) {
+#ifdef __AVX2__
+    __asm__("prefetchw %0" : : "m"(*address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
 
 INLINE void add_loss(struct loss *loss, vec inverse_probability) {
     ivec bits = (ivec)(loss->mantissa * inverse_probability);
@@ -60,6 +81,7 @@ INLINE void score_block(float *const *inputs, int height, float *const *outputs,
     for (size_t d = 0; d < dim; d += LANES) {
         for (int k = 0; k < width; k++) {
             vec output = load(outputs[k] + d);
+            KEEP_IN_REGISTER(output);
             for (int i = 0; i < height; i++) sums[i * width + k] += load(inputs[i] + d) * output;
         }
     }
@@ -101,19 +123,22 @@ INLINE void update(const struct workspace *space, float *const *inputs, float *c
     const size_t dim = space->dim;
     for (size_t d = 0; d < dim; d += LANES) {
         /* Spread through the arithmetic, the misses overlap with it instead of queueing. */
-        if (d % LINE_FLOATS == 0)
-            for (int k = 0; k <= GROUP; k++) prefetch(space->coming[k] + d);
+        for (int k = 0; k < 3; k++) prefetch_to_write(space->coming[k] + d);
 
-        vec output[GROUP], change[GROUP] = {0};
-        for (int k = 0; k < width; k++) output[k] = load(outputs[k] + d);
+        vec output[GROUP], change[GROUP];
+        for (int k = 0; k < width; k++) {
+            output[k] = load(outputs[k] + d);
+            change[k] = splat(-0.0f); /* Unlike adding +0, adding this can be optimised away. */
+        }
         for (int i = 0; i < height; i++) {
-            vec input = load(inputs[i] + d), sum = load(moved[i] + d);
+            vec input = load(inputs[i] + d);
+            vec halves[2] = {load(moved[i] + d), splat(-0.0f)}; /* Two short chains of sums. */
             for (int k = 0; k < width; k++) {
                 vec gradient = splat(space->gradients[i * width + k]);
-                sum += gradient * output[k];
+                halves[k % 2] += gradient * output[k];
                 change[k] += gradient * input;
             }
-            store(moved[i] + d, sum);
+            store(moved[i] + d, halves[0] + halves[1]);
         }
         /* Loaded again, because a word may have been drawn twice. */
         for (int k = 0; k < width; k++) store(outputs[k] + d, load(outputs[k] + d) + change[k]);
@@ -131,10 +156,10 @@ INLINE void look_ahead(struct workspace *space, const struct word2vec_batch *bat
                        size_t group, int width) {
     size_t later = smaller(window + LOOK_AHEAD, batch->window_count - 1);
     const uint32_t *samples = batch->samples + later * batch->samples_per_window + group;
-    for (int k = 0; k < GROUP; k++)
-        space->coming[k] = batch->outputs + samples[k < width ? k : 0] * batch->stride;
-    later = smaller(window + 4 * LOOK_AHEAD, batch->window_count - 1);
-    space->coming[GROUP] = batch->inputs + batch->words[batch->windows[later].centre] * batch->stride;
+    space->coming[0] = row(batch, batch->outputs, samples[0]);
+    space->coming[1] = row(batch, batch->outputs, samples[width > 1]);
+    later = smaller(later + batch->reach, batch->window_count - 1);
+    space->coming[2] = row(batch, batch->inputs, batch->words[later]);
 }
 
 /* Makes the inputs predict one window's samples. */
@@ -145,8 +170,7 @@ INLINE void step(struct workspace *space, const struct word2vec_batch *batch, si
         int width = smaller(GROUP, batch->samples_per_window - group);
         const float *signs = group ? space->later_signs : space->first_signs;
         float *outputs[GROUP];
-        for (int k = 0; k < width; k++)
-            outputs[k] = batch->outputs + samples[group + k] * batch->stride;
+        for (int k = 0; k < width; k++) outputs[k] = row(batch, batch->outputs, samples[group + k]);
         look_ahead(space, batch, window, group, width);
 
         /* A constant width lets the compiler unroll the loops over outputs into registers. */
@@ -176,7 +200,7 @@ INLINE int list_context(const struct word2vec_batch *batch, struct window window
     int count = window.end - window.first - 1;
     for (int i = 0; i < count; i++) {
         int position = window.first + i + (window.first + i >= window.centre);
-        rows[i] = batch->inputs + batch->words[position] * batch->stride;
+        rows[i] = row(batch, batch->inputs, batch->words[position]);
     }
     return count;
 }
@@ -192,27 +216,53 @@ static double skipgram(const struct word2vec_batch *batch) {
     return take_loss(&space.loss);
 }
 
+INLINE void average(float *const *rows, int count, size_t dim, float *mean) {
+    for (size_t d = 0; d < dim; d += LINE_FLOATS) {
+        vec sums[LINE_VECTORS] = {0};
+        for (int i = 0; i < count; i++)
+            for (int v = 0; v < LINE_VECTORS; v++) sums[v] += load(rows[i] + d + v * LANES);
+        for (int v = 0; v < LINE_VECTORS; v++)
+            store(mean + d + v * LANES, sums[v] * (1.0f / count));
+    }
+}
+
+/* Adds `change` to each row, and clears it. */
+INLINE void hand_out(float *change, size_t dim, float *const *rows, int count) {
+    for (size_t d = 0; d < dim; d += LINE_FLOATS) {
+        vec line[LINE_VECTORS];
+        for (int v = 0; v < LINE_VECTORS; v++) {
+            line[v] = load(change + d + v * LANES);
+            store(change + d + v * LANES, splat(0.0f));
+        }
+        for (int i = 0; i < count; i++) {
+            float *to = rows[i] + d;
+            for (int v = 0; v < LINE_VECTORS; v++)
+                store(to + v * LANES, load(to + v * LANES) + line[v]);
+        }
+    }
+}
+
 static double cbow(const struct word2vec_batch *batch) {
     struct workspace space = new_workspace(batch);
-    const size_t dim = batch->dim;
     float *context[2 * MAX_WINDOW];
-    _Alignas(CACHE_LINE) float mean[MAX_DIM], change[MAX_DIM];
+    _Alignas(CACHE_LINE) float mean[MAX_DIM], change[MAX_DIM] = {0};
     for (size_t window = 0; window < batch->window_count; window++) {
         int count = list_context(batch, batch->windows[window], context);
-        for (size_t d = 0; d < dim; d += LANES) {
-            vec sum = {0};
-            for (int i = 0; i < count; i++) sum += load(context[i] + d);
-            store(mean + d, sum * (1.0f / count));
-            store(change + d, splat(0.0f));
-        }
+        average(context, count, batch->dim, mean);
         step(&space, batch, window, (float *[]){mean}, (float *[]){change}, 1);
         /* As in word2vec, each word gets the whole change of the mean, not its share. */
-        for (size_t d = 0; d < dim; d += LANES) {
-            vec whole = load(change + d);
-            for (int i = 0; i < count; i++) store(context[i] + d, load(context[i] + d) + whole);
-        }
+        hand_out(change, batch->dim, context, count);
     }
     return take_loss(&space.loss);
 }
 
-DEFINE_KERNELS(word2vec) = {.skipgram = skipgram, .cbow = cbow};
+static void merge(float *shared, float *own, float *before, size_t count, float share) {
+    for (size_t d = 0; d < count; d += LANES) {
+        vec merged = load(shared + d) + share * (load(own + d) - load(before + d));
+        store(shared + d, merged);
+        store(own + d, merged);
+        store(before + d, merged);
+    }
+}
+
+DEFINE_KERNELS(word2vec) = {.skipgram = skipgram, .cbow = cbow, .merge = merge};

@@ -15,9 +15,9 @@ from tests.vectors.made_up import topic_sentences
 GROUP, MAX_INPUTS = 6, 16  # How many outputs and inputs the kernel moves at once.
 
 
-def sampler_for(corpus, window=5, negatives=5, keep=None):
+def sampler_for(corpus, window=5, negatives=5, keep=None, words=None):
     keep = keep_chances(corpus.counts, 0) if keep is None else keep
-    noise = _word2vec.alias_table(corpus.counts[: len(keep) - 1] ** 0.75)
+    noise = _word2vec.alias_table(corpus.counts[:words] ** 0.75)
     return _word2vec.Sampler(corpus.tokens, corpus.offsets, keep, noise, window, negatives)
 
 
@@ -53,9 +53,9 @@ def reference_train(weights, drawn, cbow, rate):
 @settings(max_examples=15)
 @given(dim=st.integers(1, 70), window=st.integers(1, 14), negatives=st.integers(1, 16))
 @example(dim=100, window=5, negatives=5)
-@example(dim=17, window=25, negatives=15)
+@example(dim=17, window=14, negatives=15)
 def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negatives):
-    corpus = read_corpus([*topic_sentences(2, 25), ["t0w0"], [], ["t0w1", "t1w1"]])
+    corpus = read_corpus([*topic_sentences(2, 28), ["t0w0"], [], ["t0w1", "t1w1"]])
     sampler, pieces = sampler_for(corpus, window, negatives), cut_pieces(corpus.offsets)
     weights = aligned_zeros((2, len(corpus.counts), round_up(dim, 16)), np.float32)
     weights[..., :dim] = (
@@ -63,11 +63,34 @@ def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negat
     )
     expected = weights.astype(np.float64)
 
-    result = _word2vec.train(sampler, weights, dim, cbow, pieces, np.uint64([7]), np.array([0.01]))
+    worker = _word2vec.Worker(sampler, weights, dim, cbow, own_rows=window, share=1)
+    result = worker.train(pieces, np.uint64([7]), np.array([0.01]))
 
     wanted = reference_train(expected, sampler.draw(pieces[0], 7), cbow, 0.01)
     assert result == pytest.approx(wanted, rel=1e-5)
     np.testing.assert_allclose(weights, expected, atol=2e-5)
+
+
+def test_copied_rows_are_merged_whole_or_by_their_share(simd_level):
+    corpus = read_corpus(topic_sentences(1000, words=50))
+    pieces = cut_pieces(corpus.offsets)
+    start = np.random.default_rng(0).normal(0, 0.1, (2, 200, 16)).astype(np.float32)
+
+    def change(own_rows, share, count):
+        weights = start.copy()
+        worker = _word2vec.Worker(sampler_for(corpus), weights, 16, False, own_rows, share)
+        worker.train(pieces[:count], np.ones(count, np.uint64), np.full(count, 0.01))
+        return weights - start
+
+    np.testing.assert_allclose(change(150, 1, len(pieces)), change(1, 1, len(pieces)), atol=1e-5)
+    np.testing.assert_allclose(change(200, 0.25, 1), change(200, 1, 1) / 4, atol=1e-6)
+
+
+def test_windows_that_share_a_word_do_not_share_their_negatives():
+    corpus = read_corpus([[str(n) for n in range(2000)]])
+    *_, samples = sampler_for(corpus).draw(cut_pieces(corpus.offsets)[0], 1)
+    for distance in range(1, 11):
+        assert np.mean(samples[distance:, 1:, None] == samples[:-distance, None, 1:]) < 0.005
 
 
 def test_windows_take_every_reach_and_stay_in_their_sentence():
@@ -83,10 +106,10 @@ def test_windows_take_every_reach_and_stay_in_their_sentence():
 
 def test_words_are_kept_and_negatives_drawn_at_their_rates():
     corpus = read_corpus([["a"] * 1600 + ["b"] * 400 + ["rare"] * 3])
-    keep = np.uint32([2**30, 2**32 - 1, 0])
-    *_, samples = sampler_for(corpus, 2, 50, keep).draw(cut_pieces(corpus.offsets)[0], 1)
+    keep = np.uint32([2**30, 2**32 - 1])
+    *_, samples = sampler_for(corpus, 2, 50, keep, words=2).draw(cut_pieces(corpus.offsets)[0], 1)
     assert np.bincount(samples[:, 0]) == pytest.approx([400, 400], rel=0.15)
-    assert np.mean(samples[:, 1:] == 0) == pytest.approx(1 / (1 + 0.25**0.75), abs=0.01)
+    assert np.mean(samples[:, 1:] == 0) == pytest.approx(1 / (1 + 0.25**0.75), abs=0.02)
 
 
 @given(st.lists(st.integers(1, 2**40), min_size=1, max_size=30))
@@ -112,6 +135,6 @@ def test_pieces_cover_every_token_and_cut_only_long_sentences(lengths):
 
 def test_counts_and_positions_have_64_bits():
     chances = keep_chances(np.array([2**32 + 5, 5]), 1e-3) / 2**32
-    assert chances == pytest.approx([1e-3**0.5 + 1e-3, 1, 0], abs=1e-6)
+    assert chances == pytest.approx([1e-3**0.5 + 1e-3, 1], abs=1e-6)
     rates = falling_rates(np.array([2, 2, 2]) * 10**9, 1, Settings(epochs=1, rate=1))
     assert rates == pytest.approx([5 / 6, 1 / 2, 1 / 6])

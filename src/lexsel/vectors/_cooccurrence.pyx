@@ -42,9 +42,11 @@ cdef class Counter:
         self.starts = np.concatenate([[0], np.cumsum(occurrences)])
         self.places = np.zeros(occurrences.sum() + LOOK_AHEAD, np.int64)
         self.text = np.empty(occurrences.sum() + len(corpus) + 1, np.uint32)
-        self.index(corpus.tokens, corpus.offsets, rows)
+        self.index(corpus, rows)
 
-    cdef index(self, const uint32_t[::1] tokens, const int64_t[::1] offsets, const uint32_t[::1] rows):
+    cdef index(self, corpus, const uint32_t[::1] rows):
+        cdef const uint32_t[::1] tokens = corpus.tokens
+        cdef const int64_t[::1] offsets = corpus.offsets
         cdef int64_t[::1] filled = np.array(self.starts)
         cdef int64_t sentence, position, size = 1
         cdef uint32_t row
@@ -74,7 +76,7 @@ cdef class Counter:
             with nogil:
                 for row in range(first, first + self.block_size):
                     distinct = self.count_row(row, &counts[0], &met[0])
-                    self.record_row(row, first, &counts[0], &met[0], distinct, &found)
+                    self.record_row(row, &counts[0], &met[0], distinct, &found)
             return self.deal(<Record*>found.data, found.size // sizeof(Record), seed)[block:]
         finally:
             release(&found)
@@ -94,20 +96,22 @@ cdef class Counter:
         return distinct
 
     cdef int record_row(
-        self, uint32_t row, uint32_t first, double* counts, uint32_t* met, size_t distinct, Buffer* found
+        self, uint32_t row, double* counts, const uint32_t* met, size_t distinct, Buffer* found
     ) except -1 nogil:
-        """Appends a record for each column from `first` on, and clears `counts`."""
+        """Appends a record for each column from the row's block on, and clears `counts`."""
+        cdef uint32_t first = row - row % self.block_size
         cdef Record* records = <Record*>reserve(found, distinct * sizeof(Record))
         cdef size_t n, kept = 0
-        cdef float count, share
+        cdef float count, root
         for n in range(distinct):
             records[kept] = Record(row, met[n], counts[met[n]], 0)
             kept += met[n] >= first
             counts[met[n]] = 0
         for n in range(kept):
             count = records[n].log_count
-            share = sqrtf(min(count / self.x_max, <float>1))
-            records[n].log_count, records[n].weight = logf(count), share * sqrtf(share)  # Power 3/4.
+            root = sqrtf(min(count / self.x_max, <float>1))
+            records[n].weight = root * sqrtf(root)  # The power 3/4.
+            records[n].log_count = logf(count)
         found.size += kept * sizeof(Record)
         return 0
 

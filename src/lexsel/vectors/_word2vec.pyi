@@ -20,12 +20,16 @@ class Sampler:
         self, piece: NDArray[np.int64], seed: int
     ) -> tuple[NDArray[np.uint32], NDArray[np.int32], NDArray[np.uint32]]: ...
 
-def train(
-    sampler: Sampler,
-    weights: NDArray[np.float32],
-    dim: int,
-    cbow: bool,
-    pieces: NDArray[np.int64],
-    seeds: NDArray[np.uint64],
-    rates: NDArray[np.float64],
-) -> tuple[float, int]: ...
+class Worker:
+    def __init__(
+        self,
+        sampler: Sampler,
+        weights: NDArray[np.float32],
+        dim: int,
+        cbow: bool,
+        own_rows: int,
+        share: float,
+    ) -> None: ...
+    def train(
+        self, pieces: NDArray[np.int64], seeds: NDArray[np.uint64], rates: NDArray[np.float64]
+    ) -> tuple[float, int]: ...

@@ -2,23 +2,29 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 
 from lexsel._simd cimport active_level
 from lexsel.vectors._random cimport below, next_random
+
+from lexsel.memory import aligned_zeros
 
 
 cdef extern from "word2vec.h" nogil:
     struct Window "window":
         int32_t first, centre, end
 
+    struct Matrix "word2vec_matrix":
+        float* shared
+        float* own
+
     struct Batch "word2vec_batch":
-        float* inputs
-        float* outputs
-        size_t stride, dim
+        Matrix inputs, outputs
+        size_t own_rows, stride, dim
         uint32_t* words
         Window* windows
-        size_t window_count
+        size_t window_count, reach
         uint32_t* samples
         size_t samples_per_window
         float rate
@@ -26,16 +32,22 @@ cdef extern from "word2vec.h" nogil:
     struct word2vec_kernels:
         double (*skipgram)(const Batch*) noexcept nogil
         double (*cbow)(const Batch*) noexcept nogil
+        void (*merge)(float*, float*, float*, size_t, float) noexcept nogil
 
     const word2vec_kernels* word2vec_kernels_at(int level)
 
     enum:
+        GROUP
         KERNEL_MAX_DIM "MAX_DIM"
         KERNEL_MAX_WINDOW "MAX_WINDOW"
 
 
 MAX_DIM = KERNEL_MAX_DIM
 MAX_WINDOW = KERNEL_MAX_WINDOW
+
+cdef enum:
+    REUSE_GAP = 6
+    MERGED_ROWS = 16
 
 
 def alias_table(weights):
@@ -55,10 +67,12 @@ def alias_table(weights):
     return table.base
 
 
+@cython.final
 cdef class Sampler:
     """Draws the words to keep, their windows and their negatives.
 
-    `keep` has a chance out of 2^32 for each word that has a vector, and a last zero for the rest.
+    `keep` has the first words' chances out of 2^32, and its last holds for the rest. Words beyond
+    the alias table `noise` have no vectors.
     """
 
     cdef const uint32_t[::1] tokens, keep
@@ -101,19 +115,20 @@ cdef class Sampler:
                 context_words += self.draw_windows(batch.windows, first, first + kept, &random)
                 first += kept
             start = end
-        batch.window_count = first
+        batch.window_count, batch.reach = first, self.window
         self.draw_samples(batch, random)
         return context_words
 
     cdef inline int32_t subsample(
         self, int64_t start, int64_t stop, uint32_t* words, uint64_t* random
     ) noexcept nogil:
-        cdef uint32_t word, rare = self.keep.shape[0] - 1
+        cdef uint32_t word, chance, last = self.keep.shape[0] - 1, known = self.noise.shape[0]
         cdef int32_t kept = 0
         cdef int64_t position
         for position in range(start, stop):
             word = words[kept] = self.tokens[position]
-            kept += <uint32_t>next_random(random) < self.keep[min(word, rare)]  # No branch to miss.
+            chance = self.keep[min(word, last)]
+            kept += (<uint32_t>next_random(random) <= chance) & (word < known)  # No branch to miss.
         return kept
 
     cdef inline size_t draw_windows(
@@ -123,50 +138,98 @@ cdef class Sampler:
         cdef size_t context_words = 0
         for centre in range(first, end):
             reach = 1 + below(next_random(random), self.window)
-            windows[centre] = Window(max(centre - reach, first), centre, min(centre + reach + 1, end))
+            windows[centre] = Window(
+                max(centre - reach, first), centre, min(centre + reach + 1, end)
+            )
             context_words += windows[centre].end - windows[centre].first - 1
         return context_words
 
     cdef inline void draw_samples(self, Batch* batch, uint64_t random) noexcept nogil:
-        cdef const uint32_t* noise = &self.noise[0, 0]
+        """Each negative serves several windows, so that its row comes from memory only once.
+
+        Those windows are far enough apart to share no word of the text: neighbours that shared
+        their negatives would repeat one gradient, and learn less.
+        """
+        cdef size_t count = batch.window_count, width = batch.samples_per_window
+        cdef size_t lag = 2 * self.window + REUSE_GAP, window, k, fresh
         cdef uint32_t* samples = batch.samples
-        cdef uint64_t bits, words = self.noise.shape[0]
-        cdef size_t window, k, word
-        cdef uint32_t alias
-        for window in range(batch.window_count):
-            samples[0] = batch.words[window]
-            for k in range(1, batch.samples_per_window):
-                bits = next_random(&random)
-                word = below(bits >> 32, words)
-                alias = noise[2 * word + 1]
-                samples[k] = word if <uint32_t>bits < noise[2 * word] else alias
-            samples += batch.samples_per_window
+        for window in range(count):
+            samples[window * width] = batch.words[window]
+        for k in range(1, width):
+            fresh = count if k % GROUP == 1 else min(lag, count)
+            for window in range(fresh):
+                samples[window * width + k] = self.draw_negative(next_random(&random))
+            for window in range(fresh, count):
+                samples[window * width + k] = samples[(window - lag) * width + k - 1]
+
+    cdef inline uint32_t draw_negative(self, uint64_t bits) noexcept nogil:
+        cdef uint32_t word = below(bits >> 32, self.noise.shape[0])
+        cdef uint32_t[2] choices = [word, self.noise[word, 1]]
+        return choices[<uint32_t>bits >= self.noise[word, 0]]  # A branch would often be missed.
 
 
-def train(
-    Sampler sampler not None,
-    float[:, :, ::1] weights,
-    size_t dim,
-    bint cbow,
-    const int64_t[:, ::1] pieces,
-    const uint64_t[::1] seeds,
-    const double[::1] rates,
-):
-    """Trains input and output `weights` on pieces, and returns the loss and the predictions made."""
-    cdef const word2vec_kernels* kernels = word2vec_kernels_at(active_level())
-    cdef Batch batch
-    batch.inputs, batch.outputs = &weights[0, 0, 0], &weights[1, 0, 0]
-    batch.stride, batch.dim = weights.shape[2], dim
-    arrays = sampler.allocate(&batch, np.max(np.subtract(pieces[:, 1], pieces[:, 0])))
+@cython.final
+cdef class Worker:
+    """One thread's access to the input and output `weights`.
 
-    cdef double loss = 0
-    cdef size_t predictions = 0, context_words
-    cdef Py_ssize_t n
-    with nogil:
-        for n in range(pieces.shape[0]):
-            context_words = sampler.fill(&batch, &pieces[n, 0], seeds[n])
-            batch.rate = rates[n]
-            loss += kernels.cbow(&batch) if cbow else kernels.skipgram(&batch)
-            predictions += batch.window_count if cbow else context_words
-    del arrays
-    return loss, predictions
+    It trains its own copy of the first `own_rows` of both, and every few uses of such a row it
+    merges `share` of the change into the weights.
+    """
+
+    cdef Sampler sampler
+    cdef float[:, :, ::1] weights, own, before
+    cdef float share
+    cdef size_t dim
+    cdef bint cbow
+
+    def __init__(self, Sampler sampler not None, weights, dim, cbow, own_rows, share):
+        self.sampler, self.weights, self.dim, self.cbow = sampler, weights, dim, cbow
+        self.own, self.before = aligned_zeros((2, 2, own_rows, weights.shape[2]), np.float32)
+        self.share = share
+
+    def train(
+        self, const int64_t[:, ::1] pieces, const uint64_t[::1] seeds, const double[::1] rates
+    ):
+        """Returns the summed loss on these pieces, and the number of predictions."""
+        cdef const word2vec_kernels* kernels = word2vec_kernels_at(active_level())
+        cdef Batch batch
+        batch.inputs = Matrix(&self.weights[0, 0, 0], &self.own[0, 0, 0])
+        batch.outputs = Matrix(&self.weights[1, 0, 0], &self.own[1, 0, 0])
+        batch.own_rows, batch.stride, batch.dim = self.own.shape[1], self.own.shape[2], self.dim
+        arrays = self.sampler.allocate(&batch, np.max(np.subtract(pieces[:, 1], pieces[:, 0])))
+
+        cdef double loss = 0
+        cdef size_t predictions = 0, context_words
+        cdef Py_ssize_t n
+        with nogil:
+            self.merge(kernels, 0, batch.own_rows)
+            for n in range(pieces.shape[0]):
+                context_words = self.sampler.fill(&batch, &pieces[n, 0], seeds[n])
+                batch.rate = rates[n]
+                loss += kernels.cbow(&batch) if self.cbow else kernels.skipgram(&batch)
+                predictions += batch.window_count if self.cbow else context_words
+                self.merge_in_turn(kernels, n)
+            self.merge(kernels, 0, batch.own_rows)
+        del arrays
+        return loss, predictions
+
+    cdef void merge_in_turn(self, const word2vec_kernels* kernels, size_t turn) noexcept nogil:
+        """A word of twice the rank is half as frequent, so its turn comes half as often."""
+        cdef size_t tier = MERGED_ROWS, first
+        self.merge(kernels, 0, MERGED_ROWS)
+        while tier < <size_t>self.own.shape[1]:
+            first = tier + turn * MERGED_ROWS % tier
+            self.merge(kernels, first, first + MERGED_ROWS)
+            tier *= 2
+
+    cdef void merge(self, const word2vec_kernels* kernels, size_t first, size_t end) noexcept nogil:
+        end = min(end, <size_t>self.own.shape[1])
+        cdef int side
+        for side in range(2 if first < end else 0):
+            kernels.merge(
+                &self.weights[side, first, 0],
+                &self.own[side, first, 0],
+                &self.before[side, first, 0],
+                (end - first) * self.own.shape[2],
+                self.share,
+            )

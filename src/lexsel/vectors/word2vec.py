@@ -1,5 +1,7 @@
 """Skip-gram and CBOW with negative sampling."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,9 +14,11 @@ from lexsel.vectors.settings import Settings
 from lexsel.vectors.trainer import Trainer, new_weights
 
 PIECE_TOKENS = 2048  # An epoch takes the pieces in random order, each at one rate.
-PRODUCTS_PER_TASK = 500_000_000  # Some 50 ms.
+PRODUCTS_PER_TASK = 1_000_000_000  # Some 100 ms.
 NOISE_POWER = 0.75
 SMALL_CORPUS = 100_000
+MAX_OWN_ROWS = 1024
+USES_TO_SETTLE = 2000
 
 
 class Word2Vec(Trainer):
@@ -24,7 +28,7 @@ class Word2Vec(Trainer):
         self._settings = settings
         self._threads = threads
         counts = corpus.counts[:words]
-        self._sampler = _word2vec.Sampler(
+        sampler = _word2vec.Sampler(
             corpus.tokens,
             corpus.offsets,
             keep_chances(counts, settings.sample),
@@ -36,6 +40,14 @@ class Word2Vec(Trainer):
         self._weights = new_weights(words, settings, random_sides=1, scale=1)
         self.state = {"weights": self._weights}
         self.work_per_epoch = len(self._pieces)
+        self._new_worker = partial(
+            _word2vec.Worker,
+            sampler,
+            self._weights,
+            settings.dim,
+            settings.method == "cbow",
+            *plan_copies(counts, settings.epochs, threads),
+        )
 
     def run_epoch(self, epoch: int, stage: Stage) -> float:
         settings = self._settings
@@ -43,13 +55,13 @@ class Word2Vec(Trainer):
         pieces = random.permutation(self._pieces)
         seeds = random.integers(2**64, size=len(pieces), dtype=np.uint64)
         rates = falling_rates(pieces[:, 1] - pieces[:, 0], epoch, settings)
-        is_cbow = settings.method == "cbow"
         totals = np.zeros(2)
 
         def train(span: tuple[int, int]) -> tuple[int, tuple[float, int]]:
-            task = pieces[slice(*span)], seeds[slice(*span)], rates[slice(*span)]
-            result = _word2vec.train(self._sampler, self._weights, settings.dim, is_cbow, *task)
-            return span[1] - span[0], result
+            task = slice(*span)
+            return len(pieces[task]), self._new_worker().train(
+                pieces[task], seeds[task], rates[task]
+            )
 
         def collect(finished: tuple[int, tuple[float, int]]) -> None:
             stage.advance(finished[0])
@@ -73,12 +85,23 @@ class Word2Vec(Trainer):
         return self._weights[0, :, : self._settings.dim].copy()
 
 
+def plan_copies(counts: NDArray[np.int64], epochs: int, threads: int) -> tuple[int, float]:
+    """How many frequent rows each thread copies, and the share of their change that it merges.
+
+    Copies all move the same way, so the sum of more than two would overshoot. A smaller share slows
+    learning, which is harmless only to words that settle long before training ends.
+    """
+    share = min(1, 2 / threads)
+    settled = np.count_nonzero(counts[:MAX_OWN_ROWS] * share * epochs >= USES_TO_SETTLE)
+    return 1 if threads == 1 else max(int(settled), 1), share
+
+
 def keep_chances(counts: NDArray[np.int64], sample: float) -> NDArray[np.uint32]:
-    """Each word's chance, out of 2^32, to survive subsampling, then a zero for the rare ones."""
+    """Each word's chance, out of 2^32, to survive subsampling, up to the first that always does."""
     # In a tiny corpus every word has a large share, and the usual rule would drop nearly all.
     ratio = (sample or 1) * max(counts.sum(), SMALL_CORPUS) / counts
-    chances = np.append(np.minimum(np.sqrt(ratio) + ratio, 1), 0)
-    return np.asarray(chances * (2**32 - 1), np.uint32)
+    chances = np.sqrt(ratio) + ratio
+    return np.asarray(np.append(chances[chances < 1], 1) * (2**32 - 1), np.uint32)
 
 
 def cut_pieces(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
