@@ -11,8 +11,10 @@ from lexsel.errors import LexselError, check_choice, check_integer
 from lexsel.files import StrPath
 from lexsel.text._tokenizer import fold
 from lexsel.text._vocabulary import Vocabulary
+from lexsel.vectors._scoring import Recipe, SenseScorer
 from lexsel.vectors.formats import FORMATS, format_for
 from lexsel.vectors.reading import read_vectors
+from lexsel.vectors.scoring import Similarity, Words, score_batch
 from lexsel.vectors.writing import write_vectors
 
 if TYPE_CHECKING:
@@ -123,6 +125,50 @@ class Vectors:
             if rows[-1] < 0:
                 raise UnknownWordError(f"the word {word!r} has no vector")
         return rows
+
+    @cached_property
+    def _scorer(self) -> SenseScorer:
+        return SenseScorer(self.vocabulary, self.matrix)
+
+    def score(
+        self,
+        senses: Words,
+        context: Words,
+        scoring: str = "h1",
+        similarity: Similarity = "cosine",
+        normalize: bool = False,
+        average: bool = False,
+    ) -> NDArray[np.float32]:
+        """How well each sense fits the context words; higher is better.
+
+        "h1" adds up a sense's similarity to each word, and "h2" takes its similarity to their sum.
+        `similarity` is "cosine", "euclidean" or "manhattan" (distances negated), or a function of
+        two vectors, which Numba compiles. `normalize` first scales each word's vector to length 1,
+        and `average` takes the mean over the context instead of the sum.
+
+        Context words without a vector are skipped, and with none left a sense scores 0. A sense of
+        several words is the mean of their vectors; one without any scores minus infinity.
+        """
+        return self._scorer.score(senses, context, scoring, similarity, normalize, average)
+
+    def score_batch(
+        self,
+        senses: Words | Iterable[Words],
+        contexts: Iterable[Words],
+        scoring: str = "h1",
+        similarity: Similarity = "cosine",
+        normalize: bool = False,
+        average: bool = False,
+        *,
+        threads: int | None = None,
+    ) -> NDArray[np.float32]:
+        """`score` for many contexts, on threads: a row for each, padded with minus infinity.
+
+        `senses` is one list for all contexts, or a list for each. Either argument may be a matrix
+        of ids padded with -1, which is the fastest.
+        """
+        recipe = Recipe(scoring, similarity, normalize, average)
+        return score_batch(self._scorer, senses, contexts, recipe, threads)
 
     @cached_property
     def neighbour_index(self) -> "NeighbourIndex":
