@@ -42,6 +42,7 @@ def test_analogies_leave_out_the_words_of_the_question(write):
     ("measure", "text", "message"),
     [
         (word_similarity, "man;king;7,5\n", "line 1: expected two words and a rating"),
+        (word_similarity, "man\tking\tn/a\n" + RATINGS, "line 1"),
         (word_similarity, RATINGS + "man king\n", "line 6"),
         (word_similarity, "man king 1\n", "cannot be ranked"),
         (word_similarity, "", "is empty"),

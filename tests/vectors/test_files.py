@@ -98,6 +98,7 @@ def test_files_from_other_tools(load, content, expected):
         *[(f"a 1\nb 2\nc {bad}\n", "line 3") for bad in ("nan", "1e39", "1e", "-", ".", "1.2.3")],
         (b"1 1\na " + struct.pack("<f", np.inf), "row 1: .* not finite"),
         ("", "holds no vectors"),
+        ("a 1\rb 2\r", "carriage return"),
         (struct.pack("<ii", 793712314, 12), "a fastText model"),
         (b"PK\x03\x04 and so on", "a zip archive"),
         (pickle.dumps({}), "a pickle"),

@@ -66,6 +66,12 @@ def test_vectors_and_sums_of_words_are_queries():
     assert ROYALS.nearest([]) == []
 
 
+def test_numpys_strings_are_words():
+    words = np.array(["1", "2"])
+    assert CLOUD.nearest(words) == CLOUD.nearest(["1", "2"])
+    assert np.array_equal(CLOUD[words], CLOUD.matrix[1:3])
+
+
 @pytest.mark.parametrize("approximate", [False, True])
 def test_only_real_neighbours_are_listed(approximate):
     neighbours = ROYALS.nearest("man", k=10**12, approximate=approximate)

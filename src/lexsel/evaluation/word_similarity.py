@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath, read_lines
 from lexsel.vectors.neighbours import unit_rows
 from lexsel.vectors.vectors import Vectors
+
+_COLUMN_NAME = re.compile(r"[^\W\d][\w ()-]*")
 
 
 @dataclass(frozen=True)
@@ -80,8 +83,8 @@ def _read_ratings(path: StrPath, encoding: str) -> list[tuple[list[str], float]]
         try:
             rating = float(fields[2]) if len(fields) == 3 else math.nan
         except ValueError:
-            if index == 0 and not any(map(str.isdigit, fields[2][:1])):
-                continue  # The names of the columns.
+            if index == 0 and _COLUMN_NAME.fullmatch(fields[2]):
+                continue
             rating = math.nan
         if not math.isfinite(rating):
             raise LexselError(

@@ -29,6 +29,7 @@ _OTHER_FILES = {
 _HEADER = re.compile(rb"\s*(\d{1,30}) +(\d{1,30})[ \t\r]*(\n|\Z)")
 _NUMBER = re.compile(rb"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]?(nan|inf)")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
+_BARE_RETURN = re.compile(rb"[^\n]*?\d ?\r[^\r\n]")
 _SAMPLE_LINES = 20
 
 
@@ -66,6 +67,8 @@ def find_layout(head: bytes, format: str | None) -> Layout:
     for signatures, description in _OTHER_FILES.items():
         if head.startswith(signatures):
             raise LexselError(f"it is {description}")
+    if format is None and _BARE_RETURN.match(head):
+        raise LexselError("its lines end in a carriage return alone; save it with line feeds")
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     header = None if format == "glove" else _HEADER.match(head, start)
     if header:
@@ -73,33 +76,38 @@ def find_layout(head: bytes, format: str | None) -> Layout:
     elif format in ("text", "binary"):
         raise LexselError("line 1 is not a header of two numbers, as the word2vec formats have")
 
-    lines = [
-        line for line in head[start:].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()
-    ]
-    widths = [count_numbers(line) for line in lines]
-    dim = int(header[2]) if header else statistics.mode(widths or [0])
-    if not header and not dim:
+    lines = head[start:].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    widths = [_count_numbers(line) for line in lines if line.strip()]
+    if header:
+        dim = _check_dim(int(header[2]))
+        return Layout((format or _guess(head, widths, dim)) == "binary", dim, int(header[1]), start)
+    if not (dim := statistics.mode(widths or [0])):
         raise LexselError(
             "it holds no vectors: expected lines of a word and numbers, with spaces between"
         )
+    return Layout(False, _check_dim(dim), None, start)
+
+
+def _check_dim(dim: int) -> int:
     if not 1 <= dim <= MAX_DIM:
         raise LexselError(f"it has {dim:,} dimensions, and lexsel reads from 1 to {MAX_DIM:,}")
-    if not header:
-        return Layout(False, dim, None, start)
+    return dim
 
-    if format is None:
-        is_text = (widths and widths[0] >= dim) or not _NOT_TEXT.search(
-            head[: 1 << 16].decode(errors="replace")[:4096]
-        )
-        format = "text" if is_text else "binary"
-    if format == "text" and len(widths) > 1 and min(widths) > dim:
+
+def _guess(head: bytes, widths: list[int], dim: int) -> str:
+    """Tells word2vec's two formats apart. Faulty text counts as text, to get its message."""
+    if len(widths) > 1 and min(widths) > dim:
         raise LexselError(
-            f"its header says {dim} dimensions, but its rows have {min(widths)} numbers"
+            f"its header says {dim} dimensions, but its rows have {min(widths)} numbers; "
+            "if the words do end in numbers, name the format, text"
         )
-    return Layout(format == "binary", dim, int(header[1]), start)
+    if widths and widths[0] >= dim:
+        return "text"
+    beginning, _ = codecs.utf_8_decode(head[:4096], "replace")  # Spares a character cut in two.
+    return "binary" if _NOT_TEXT.search(beginning) else "text"
 
 
-def count_numbers(line: bytes) -> int:
+def _count_numbers(line: bytes) -> int:
     """How many numbers end a line, after at least one field for the word."""
     fields = [field for field in line.rstrip().split(b" ")[1:] if field]
     return sum(1 for _ in takewhile(_NUMBER.fullmatch, reversed(fields)))

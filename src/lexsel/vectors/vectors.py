@@ -98,6 +98,7 @@ class Vectors:
 
     def find(self, word: str) -> int:
         """The word's row, or -1."""
+        word = str.__str__(word)  # Native code takes no subclass, such as NumPy's strings.
         row = self.vocabulary.find(word)
         return row if row >= 0 else self.vocabulary.find(" ".join(map(fold, word.split(" "))))
 
@@ -224,14 +225,11 @@ class Vectors:
         cosines, rows = self.neighbour_index.search(
             batch, wanted, approximate=approximate, threads=threads
         )
-        results = [
-            [
-                (self.vocabulary[row], cosine)
-                for row, cosine in zip(found, scores, strict=True)
-                if row >= 0 and row not in own
-            ][:k]
-            for found, scores, own in zip(rows.tolist(), cosines.tolist(), asked, strict=True)
-        ]
+        results = []
+        for found, scores, own in zip(rows.tolist(), cosines.tolist(), asked, strict=True):
+            pairs = zip(found, scores, strict=True)
+            new = [(row, cosine) for row, cosine in pairs if row >= 0 and row not in own]
+            results.append([(self.vocabulary[row], cosine) for row, cosine in new[:k]])
         return results if queries.ndim == 2 else results[0]
 
     def _queries(
@@ -245,6 +243,8 @@ class Vectors:
         if query is None:
             unit = self.neighbour_index.unit
             return unit[added].sum(0) - unit[taken].sum(0), [added + taken]
+        if isinstance(query, np.ndarray) and query.dtype.kind in "UO":
+            query = query.tolist()
         if isinstance(query, Sequence) and all(isinstance(word, str) for word in query):
             rows = self._rows(map(str, query))
             return self.matrix[rows], [[row] for row in rows]
