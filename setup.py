@@ -6,6 +6,7 @@ LEXSEL_DEBUG=1 in the environment turns Cython's bounds checks on.
 import os
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -53,7 +54,12 @@ setup(
     cmdclass={"build_ext": BuildWithKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},
     ext_modules=cythonize(
-        Extension("*", ["src/**/*.pyx"], include_dirs=["csrc"], extra_compile_args=FLAGS),
+        Extension(
+            "*",
+            ["src/**/*.pyx"],
+            include_dirs=["csrc", numpy.get_include()],
+            extra_compile_args=FLAGS,
+        ),
         build_dir="build/cython-debug" if DEBUG else "build/cython",
         include_path=["src", "csrc"],
         compiler_directives={

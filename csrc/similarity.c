@@ -25,7 +25,9 @@ static void sum(const Term *terms, size_t count, size_t width, float *total) {
         Term four[4];
         take_four(terms, first, count, four);
         for (int i = 0; i < 4; i++) four[i].scale = first + i < count ? four[i].scale : 0;
-        for (size_t j = 0; j < last; j += LANES) store(total + j, add_four(load(total + j), four, j));
+#pragma GCC unroll 2
+        for (size_t at = 0; at < last; at += LANES)
+            store(total + at, add_four(load(total + at), four, at));
         tail = add_four(tail, four, last);
     }
     store(total + last, tail);
@@ -45,21 +47,27 @@ INLINE vec contribution(int measure, vec value, float scale, vec other) {
     return measure == EUCLIDEAN ? difference * difference : (vec)((ivec)difference & INT32_MAX);
 }
 
+INLINE void accumulate(int measure, const float *vector, const Term four[4], size_t at,
+                       vec sums[4]) {
+    const vec value = load(vector + at);
+    for (int i = 0; i < 4; i++)
+        sums[i] += contribution(measure, value, four[i].scale, load(four[i].values + at));
+}
+
+/* Two sets of sums take turns, to hide the latency of adding to them. */
 INLINE vec4 compare_four(int measure, const float *vector, const Term four[4], size_t width) {
     const ivec tail = tail_mask(width);
-    const size_t last = width - LANES;
-    vec sums[4];
-    for (int i = 0; i < 4; i++) {
-        vec part = contribution(measure, load(vector + last), four[i].scale,
-                                load(four[i].values + last));
-        sums[i] = (vec)((ivec)part & tail);
+    vec even[4] = {0}, odd[4] = {0};
+    accumulate(measure, vector, four, width - LANES, odd);
+    for (int i = 0; i < 4; i++) odd[i] = (vec)((ivec)odd[i] & tail);
+    size_t at = 0;
+    for (; at + 2 * LANES <= width; at += 2 * LANES) {
+        accumulate(measure, vector, four, at, even);
+        accumulate(measure, vector, four, at + LANES, odd);
     }
-    for (size_t j = 0; j <= last; j += LANES) {
-        const vec value = load(vector + j);
-        for (int i = 0; i < 4; i++)
-            sums[i] += contribution(measure, value, four[i].scale, load(four[i].values + j));
-    }
-    vec4 results = sum_lanes_of_four(sums[0], sums[1], sums[2], sums[3]);
+    if (at + LANES <= width) accumulate(measure, vector, four, at, even);
+    for (int i = 0; i < 4; i++) even[i] += odd[i];
+    vec4 results = sum_lanes_of_four(even[0], even[1], even[2], even[3]);
     for (int i = 0; i < 4; i++)
         results[i] = measure == DOT_PRODUCT ? results[i] * four[i].scale
                      : measure == EUCLIDEAN ? 0 - sqrtf(results[i])

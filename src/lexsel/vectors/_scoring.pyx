@@ -3,6 +3,7 @@
 import numpy as np
 
 cimport cython
+cimport numpy
 from cpython.number cimport PyIndex_Check
 from cpython.sequence cimport PySequence_Fast_ITEMS, PySequence_GetItem
 
@@ -17,19 +18,12 @@ from lexsel.errors import LexselError, check_choice, check_integer
 from lexsel.text._tokenizer import fold, tokenize
 from lexsel.vectors._formula import prepare_matrix
 
-
-cdef extern from *:
-    """typedef struct { PyObject_HEAD float *data; } FloatArray;"""
-    # How an ndarray starts in NumPy's ABI. Asking a new one for a buffer costs a tenth of a call.
-    ctypedef struct FloatArray:
-        float* data
-
+numpy.import_array()
 
 SCORINGS = ("h1", "h2")
 SIMILARITIES = ("cosine", "euclidean", "manhattan")
 
 cdef tuple _scorings = SCORINGS, _similarities = SIMILARITIES
-cdef object _empty = np.empty, _float32 = np.dtype(np.float32)
 
 
 cdef inline int _choice(str name, value, tuple choices) except -1:
@@ -106,14 +100,21 @@ cdef class SenseScorer:
 
     def __cinit__(self, Vocabulary vocabulary not None, matrix):
         self.vocabulary, self.original = vocabulary, matrix
-        self.values, self.inverse_lengths = prepare_matrix(matrix)
-        self.matrix = Matrix(NULL, NULL, matrix.shape[0], matrix.shape[1], self.values.shape[1])
-        if self.matrix.count:
-            self.matrix.values = &self.values[0, 0]
-            self.matrix.inverse_lengths = &self.inverse_lengths[0]
 
     def __reduce__(self):
         return SenseScorer, (self.vocabulary, self.original)
+
+    cdef int _prepare(self) except -1:
+        """Measures the rows, which only those who score should pay for."""
+        values, inverse_lengths = prepare_matrix(self.original)
+        if self.matrix.width == 0:  # Another thread may have been quicker, and be using its own.
+            self.values, self.inverse_lengths = values, inverse_lengths
+            count, dim = self.original.shape
+            self.matrix = Matrix(NULL, NULL, count, dim, self.values.shape[1])
+            if count:
+                self.matrix.values = &self.values[0, 0]
+                self.matrix.inverse_lengths = &self.inverse_lengths[0]
+        return 0
 
     cdef Py_ssize_t _row(self, _Lists lists, item, const Formula* for_senses) except -2:
         """The row of any item, by the rules of `Vectors.find`."""
@@ -173,6 +174,8 @@ cdef class SenseScorer:
 
     @cython.binding(False)  # A plain method is quicker to call.
     def score(self, senses, context, scoring, similarity, normalize, average):
+        if self.matrix.width == 0:
+            self._prepare()
         cdef Formula formula
         compiled = _read_options(&formula, scoring, similarity, normalize, average)
         cdef _Lists lists = _Lists() if self.spare is None else self.spare
@@ -180,16 +183,19 @@ cdef class SenseScorer:
         lists.ids.size = lists.ends.size = lists.workspace.phrases.size = 0
         self._add_list(lists, senses, &formula)
         self._add_list(lists, context, NULL)
-        scores = _empty(lists.rows(0).count, _float32)
+        cdef numpy.npy_intp count = lists.rows(0).count
+        cdef numpy.ndarray scores = numpy.PyArray_SimpleNew(1, &count, numpy.NPY_FLOAT32)
         score_rows(
             &self.matrix, &formula, lists.rows(0), lists.rows(1), &lists.workspace,
-            (<FloatArray*>scores).data,
+            <float*>numpy.PyArray_DATA(scores),
         )
         self.spare = lists
         return scores
 
     def score_many(self, senses, contexts, Recipe recipe not None, float[:, ::1] scores not None):
         """Fills a row of `scores` for each context. `senses` has a list for each, or one for all."""
+        if self.matrix.width == 0:
+            self._prepare()
         cdef _Lists lists = _Lists()
         cdef Py_ssize_t row, count = len(contexts), sense_lists = len(senses)
         cdef Rows own_senses

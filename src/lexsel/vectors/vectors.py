@@ -54,6 +54,7 @@ class Vectors:
             raise LexselError(
                 f"row {row + 1:,}: the vector of {self.vocabulary[row]!r} is not finite"
             )
+        self._scorer = SenseScorer(self.vocabulary, self.matrix)
 
     @classmethod
     def load(
@@ -126,10 +127,6 @@ class Vectors:
             if rows[-1] < 0:
                 raise UnknownWordError(f"the word {word!r} has no vector")
         return rows
-
-    @cached_property
-    def _scorer(self) -> SenseScorer:
-        return SenseScorer(self.vocabulary, self.matrix)
 
     def score(
         self,
