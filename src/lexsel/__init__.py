@@ -8,6 +8,7 @@ from lexsel.errors import LexselError as LexselError
 if TYPE_CHECKING:
     from lexsel.alignment.aligner import Aligner as Aligner
     from lexsel.alignment.aligner import align as align
+    from lexsel.context.mapper import Mapper as Mapper
     from lexsel.model.model import Model as Model
     from lexsel.model.model import load as load
     from lexsel.model.results import Explanation as Explanation
@@ -26,6 +27,7 @@ _HOMES = {
     "align": "lexsel.alignment.aligner",
     "Vectors": "lexsel.vectors.vectors",
     "train_vectors": "lexsel.vectors.training",
+    "Mapper": "lexsel.context.mapper",
     "Explanation": "lexsel.model.results",
     "Gloss": "lexsel.model.results",
     "Influence": "lexsel.model.results",
