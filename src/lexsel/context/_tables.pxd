@@ -21,6 +21,7 @@ cdef struct WindowView:
     int far_reach
     int near_reach
     int sections
+    bint is_balanced
 
 
 cdef struct Terms:
@@ -36,6 +37,7 @@ cdef struct DenseView:
     PackedRows senses
     const int32_t* candidate_rows
     const int32_t* target_rows
+    float context_length
 
 
 cdef struct SparseView:

@@ -13,6 +13,7 @@ from lexsel.text._word_index cimport EDGE
 
 # Keeps a window with hardly a word in it from being scaled up to full strength.
 cdef float WINDOW_PADDING = 0.25
+cdef float SHORTEST_CONTEXT = 1e-6  # An empty context is not scaled up.
 
 
 cdef WindowView view_window(window) except *:
@@ -24,6 +25,7 @@ cdef WindowView view_window(window) except *:
         len(window.far_weights),
         len(window.near_weights),
         window.sections,
+        window.is_balanced,
     )
 
 
@@ -43,12 +45,16 @@ cdef PackedRows _view_packed(matrix) except *:
 
 
 cdef DenseView _view_dense(table) except *:
+    cdef const int32_t* candidate_rows = NULL
+    if len(table.candidate_rows):
+        candidate_rows = int32_data(table.candidate_rows)
     return DenseView(
         view_window(table.window),
         _view_packed(table.words),
         _view_packed(table.senses),
-        int32_data(table.candidate_rows),
+        candidate_rows,
         int32_data(table.target_rows),
+        table.context_length,
     )
 
 
@@ -84,9 +90,16 @@ cdef void collect_terms(const WindowView* window, Occurrence occurrence, Terms* 
     for term in range(terms.count):
         terms.weights[term] *= window.row_weights[terms.rows[term]]
         squares += terms.weights[term] * terms.weights[term]
-    cdef float scale = 1 / sqrtf(squares)
+    cdef float scale = 1 / sqrtf(squares) if window.is_balanced else 1
     for term in range(terms.count):
         terms.weights[term] *= scale
+
+
+cdef inline float _length(const float* vector, size_t width) noexcept nogil:
+    cdef float value, square = 0
+    for value in vector[:width]:
+        square += value * value
+    return sqrtf(square)
 
 
 cdef void _add_dense(const DenseView* table, Occurrence occurrence, Choices* choices) noexcept nogil:
@@ -98,7 +111,7 @@ cdef void _add_dense(const DenseView* table, Occurrence occurrence, Choices* cho
     cdef int section, choice
 
     for choice in range(choices.count):
-        if choices.members[choice] == UNPAIRED:
+        if choices.members[choice] == UNPAIRED or table.candidate_rows == NULL:
             rows[choice] = table.target_rows[choices.targets[choice]]
         else:
             rows[choice] = table.candidate_rows[choices.first_candidate + choices.members[choice]]
@@ -109,8 +122,11 @@ cdef void _add_dense(const DenseView* table, Occurrence occurrence, Choices* cho
             &context[section * table.words.width],
         )
     kernels.dot_packed(&table.senses, rows, choices.count, context, dots)
+    cdef float scale = 1
+    if table.context_length:
+        scale = table.context_length / max(_length(context, table.senses.width), SHORTEST_CONTEXT)
     for choice in range(choices.count):
-        choices.scores[choice] += dots[choice]
+        choices.scores[choice] += scale * dots[choice]
 
 
 cdef void _add_sparse(const SparseView* table, Records records, Choices* choices) noexcept nogil:

@@ -62,6 +62,7 @@ class Window:
     row_weights: NDArray[np.float32]
     far_weights: NDArray[np.float32]  # By distance, from 1.
     near_weights: NDArray[np.float32]
+    is_balanced: bool = True  # Whether the first section is scaled down as it gains words.
 
     @property
     def sections(self) -> int:
@@ -82,15 +83,18 @@ class DenseTable:
     window: Window
     words: PackedMatrix
     senses: PackedMatrix
-    candidate_rows: NDArray[np.int32]
+    candidate_rows: NDArray[np.int32]  # Empty if every candidate takes its target's row.
     target_rows: NDArray[np.int32]  # For words that a caller proposes and the lexicon lacks.
+    context_length: float = 0.0  # If positive, the context vector is scaled to this length.
 
     def check(self, lexicon: Lexicon) -> None:
         require(len(self.window.form_rows) == len(lexicon.source.forms), "forms lack rows")
         require(len(self.window.row_weights) == len(self.words), "words lack weights")
         require(self.words.width <= MAX_DIM, "word vectors are too long")
         require(self.senses.width == self.window.sections * self.words.width, "widths disagree")
-        require(len(self.candidate_rows) == len(lexicon.candidate_targets), "candidates lack rows")
+        require(0 <= self.context_length <= 100, "the context has an absurd length")
+        candidates = len(lexicon.candidate_targets)
+        require(len(self.candidate_rows) in (0, candidates), "candidates lack rows")
         require(len(self.target_rows) == len(lexicon.targets), "targets lack rows")
         require_indices("candidate rows", self.candidate_rows, len(self.senses))
         require_indices("target rows", self.target_rows, len(self.senses))
