@@ -5,10 +5,11 @@ The file mirrors the dataclasses, so renaming a field changes the format. docs/f
 
 from dataclasses import dataclass, fields, is_dataclass
 from types import UnionType
-from typing import Any, get_args, get_origin
+from typing import Any, TypeAlias, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_128_digest
 
 from lexsel.context.tables import Scorer
 from lexsel.files import StrPath
@@ -17,6 +18,8 @@ from lexsel.storage import Arrays, Format, require
 from lexsel.text._vocabulary import Vocabulary
 
 FORMAT = Format("model", version=1)
+
+_Stored: TypeAlias = dict[object, tuple[str, NDArray[Any]]]  # Named arrays, by their content.
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Contents:
 
 
 def write_contents(path: StrPath, contents: Contents) -> None:
-    arrays: dict[int, tuple[str, NDArray[Any]]] = {}
+    arrays: _Stored = {}
     tree = _flatten(contents, "model", arrays)
     FORMAT.save(path, dict(arrays.values()), tree)
 
@@ -48,10 +51,11 @@ def read_contents(path: StrPath) -> Contents:
     return contents
 
 
-def _flatten(value: Any, name: str, arrays: dict[int, tuple[str, NDArray[Any]]]) -> Any:
-    """JSON for `value`, with names in place of arrays. An array that methods share is kept once."""
+def _flatten(value: Any, name: str, arrays: _Stored) -> Any:
+    """JSON for `value`, with names in place of arrays. Equal arrays are kept once."""
     if isinstance(value, np.ndarray):
-        return arrays.setdefault(id(value), (name, value))[0]
+        content = value.dtype, value.shape, xxh3_128_digest(value.tobytes())
+        return arrays.setdefault(content, (name, value))[0]
     if isinstance(value, Vocabulary):
         return _flatten(value.to_array(), name, arrays)
     if is_dataclass(value):
