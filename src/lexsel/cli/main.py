@@ -17,6 +17,7 @@ COMMANDS = {
     "train": "train a model from parallel text",
     "vectors": "train, search, convert and evaluate word vectors",
     "align": "link the words of parallel text",
+    "semeval": "run and score the cross-lingual SemEval tasks",
     "info": "describe a model, and the kernels in use",
 }
 

@@ -8,6 +8,7 @@ from lxml import etree
 
 from lexsel.errors import LexselError
 from lexsel.files import StrPath, open_binary
+from lexsel.text.parts_of_speech import OPEN_CLASSES
 
 Paths: TypeAlias = StrPath | Iterable[StrPath]
 
@@ -33,7 +34,7 @@ class Item(NamedTuple):
     @property
     def pos(self) -> str | None:
         label = self.key.headword.rpartition(".")[2]
-        return label if label in ("n", "v", "a", "r") else None
+        return label if label in OPEN_CLASSES else None
 
 
 def each_path(paths: Paths) -> list[StrPath]:
