@@ -41,6 +41,9 @@ cdef struct Token:
     float weights[LEVELS]  # What a count at each level is worth when this token explains another,
     float rarities[LEVELS]  # and when it is explained.
     uint16_t earlier[LEVELS]  # The last position before this one with the same unit, or 0.
+    const uint32_t* partners[LEVELS]  # The rows of its units.
+    const float* counts[LEVELS]
+    uint32_t row_lengths[LEVELS]
     uint32_t jump_class
     bint is_proclitic
 
@@ -57,11 +60,18 @@ cdef struct Cell:
     uint16_t source, target
 
 
+cdef struct Match:  # An entry of a row whose partner is in the other sentence.
+    float count
+    uint16_t position, level
+
+
 cdef class Tables:
     cdef const Unit[::1] units
     cdef const int64_t[::1] row_starts
     cdef const uint32_t[::1] partners
     cdef const float[::1] counts
+    cdef const uint32_t* first_partner
+    cdef const float* first_count
     cdef const float[:, ::1] jumps_after, jumps_into
 
 
@@ -78,7 +88,7 @@ cdef class Lattice:
     cdef list memory
     cdef Sentence sentences[2]
     cdef uint16_t* last_position
-    cdef uint32_t* matches
+    cdef Match* matches
     cdef float* scratch
     cdef Cell* cells
 

@@ -4,7 +4,7 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from libc.string cimport memset
 
-from lexsel._simd cimport CACHE_LINE, active_level
+from lexsel._simd cimport CACHE_LINE, active_level, prefetch
 
 JUMPS = JUMP_KINDS
 MAX_LENGTH = MAX_WORDS
@@ -26,6 +26,8 @@ cdef class Tables:
         self.row_starts = parameters.row_starts
         self.partners = parameters.partners
         self.counts = parameters.counts
+        with cython.boundscheck(False):  # They may be empty.
+            self.first_partner, self.first_count = &self.partners[0], &self.counts[0]
         self.jumps_after = parameters.jumps_after
         self.jumps_into = parameters.jumps_into
 
@@ -62,7 +64,7 @@ cdef class Lattice:
             sentence.trellis.jumps = <float*>self._allocate(size * JUMP_KINDS * sizeof(float))
         self.scratch = <float*>self._allocate(scratch_size(size, size) * sizeof(float))
         self.cells = <Cell*>self._allocate(size * size * sizeof(Cell))
-        self.matches = <uint32_t*>self._allocate(LEVELS * size * sizeof(uint32_t))
+        self.matches = <Match*>self._allocate(LEVELS * LEVELS * size * sizeof(Match))
         self.last_position = <uint16_t*>self._allocate(len(tables.units) * sizeof(uint16_t))
         memset(self.last_position, 0, len(tables.units) * sizeof(uint16_t))
 
@@ -112,34 +114,23 @@ cdef class Lattice:
 cdef void _read(
     Lattice lattice, Sentence* sentence, Text text, int64_t pair, int side
 ) noexcept nogil:
-    """Looks up a sentence's words, and notes where each of their units occurs."""
+    """Looks up a sentence's words, in two loops so that their cache misses overlap."""
     cdef int64_t start = text.offsets[pair]
     cdef int length = text.offsets[pair + 1] - start
-    cdef uint32_t other_words = lattice.tables.jumps_after.shape[0] - 2 + side
     cdef const Word* word
-    cdef const Unit* unit
-    cdef Token* token
-    cdef float share
     cdef int position, level
     sentence.length = length
     for position in range(1, length + 1):
         word = &text.words[text.tokens[start + position - 1]]
-        token = &sentence.tokens[position]
-        share = 1
-        for level in range(LEVELS):
-            unit = &lattice.tables.units[word.units[level]]
-            token.units[level] = word.units[level]
-            token.weights[level] = share * unit.weight
-            token.rarities[level] = unit.rarity
-            token.earlier[level] = lattice.last_position[word.units[level]]
-            lattice.last_position[word.units[level]] = position
-            share *= unit.backoff
-        token.jump_class = min(word.units[0], other_words) if word.units[0] > 1 else other_words
-        sentence.floors[position] = share
         sentence.spellings[position] = word.spelling
-        unit = &lattice.tables.units[word.units[0]]
-        sentence.trellis.nulls[position] = unit.null
-        token.is_proclitic = unit.lean != 0
+        for level in range(LEVELS):
+            sentence.tokens[position].units[level] = word.units[level]
+            prefetch(&lattice.tables.units[word.units[level]])
+            prefetch(&lattice.tables.row_starts[word.units[level]])
+            prefetch(&lattice.last_position[word.units[level]])
+    for position in range(1, length + 1):
+        _look_up(lattice.tables, sentence, position)
+        _note_position(lattice, &sentence.tokens[position], position)
 
     for position in range(length + 1, padded(length + 2)):
         sentence.floors[position] = sentence.spellings[position] = 0
@@ -147,6 +138,39 @@ cdef void _read(
     sentence.spellings[0] = 0
     sentence.trellis.nulls[length + 1] = 0
     sentence.tokens[0].jump_class = sentence.tokens[length + 1].jump_class = side
+
+
+cdef inline void _look_up(Tables tables, Sentence* sentence, int position) noexcept nogil:
+    cdef Token* token = &sentence.tokens[position]
+    cdef float share = 1
+    cdef int64_t start
+    cdef uint32_t unit
+    cdef int level
+    for level in range(LEVELS):
+        unit = token.units[level]
+        token.weights[level] = share * tables.units[unit].weight
+        token.rarities[level] = tables.units[unit].rarity
+        share *= tables.units[unit].backoff
+        start = tables.row_starts[unit]
+        token.row_lengths[level] = tables.row_starts[unit + 1] - start
+        token.partners[level] = tables.first_partner + start
+        token.counts[level] = tables.first_count + start
+        prefetch(token.partners[level])
+        prefetch(token.counts[level])
+    sentence.floors[position] = share
+
+    unit = token.units[0]
+    sentence.trellis.nulls[position] = tables.units[unit].null
+    token.is_proclitic = tables.units[unit].lean != 0
+    cdef uint32_t other_words = tables.jumps_after.shape[0] - 2 + unit % 2
+    token.jump_class = min(unit, other_words) if unit >= 2 else other_words
+
+
+cdef inline void _note_position(Lattice lattice, Token* token, int position) noexcept nogil:
+    cdef int level
+    for level in range(LEVELS):
+        token.earlier[level] = lattice.last_position[token.units[level]]
+        lattice.last_position[token.units[level]] = position
 
 
 cdef void _fill_floors(Lattice lattice, Sentence* own, const Sentence* other) noexcept nogil:
@@ -176,38 +200,29 @@ cdef void _add_counts(Lattice lattice, Sentence* own, Sentence* other) noexcept 
     costs time in proportion to the words, where hashing would take a cache miss for every cell.
     """
     cdef const uint16_t* last_position = lattice.last_position
-    cdef uint32_t* matches = lattice.matches
-    cdef const uint32_t* partners
+    cdef Match* matches = lattice.matches
     cdef const Token* token
     cdef const Token* partner
-    cdef int64_t start, end
-    cdef uint32_t entry, found, match
-    cdef int i, j, level
-    cdef float count
+    cdef Py_ssize_t i, j, level, entry, found
     for i in range(1, own.length + 1):
         token = &own.tokens[i]
+        found = 0
         for level in range(LEVELS):
-            start = lattice.tables.row_starts[token.units[level]]
-            end = lattice.tables.row_starts[token.units[level] + 1]
-            if start == end:
-                continue
-            partners = &lattice.tables.partners[start]
-            found = 0
-            for entry in range(<uint32_t>(end - start)):
-                matches[found] = entry
-                found += last_position[partners[entry]] != 0
-            for match in range(found):
-                count = lattice.tables.counts[start + matches[match]]
-                j = last_position[partners[matches[match]]]
-                while j:
-                    partner = &other.tokens[j]
-                    own.trellis.cells[i * own.trellis.stride + j] += (
-                        count * partner.weights[level] * token.rarities[level]
-                    )
-                    other.trellis.cells[j * other.trellis.stride + i] += (
-                        count * token.weights[level] * partner.rarities[level]
-                    )
-                    j = partner.earlier[level]
+            for entry in range(token.row_lengths[level]):
+                j = last_position[token.partners[level][entry]]
+                matches[found] = Match(token.counts[level][entry], j, level)
+                found += j != 0
+        for entry in range(found):
+            j, level = matches[entry].position, matches[entry].level
+            while j:
+                partner = &other.tokens[j]
+                own.trellis.cells[i * own.trellis.stride + j] += (
+                    matches[entry].count * partner.weights[level] * token.rarities[level]
+                )
+                other.trellis.cells[j * other.trellis.stride + i] += (
+                    matches[entry].count * token.weights[level] * partner.rarities[level]
+                )
+                j = partner.earlier[level]
 
 
 cdef void _forget_positions(Lattice lattice, const Sentence* sentence) noexcept nogil:

@@ -19,8 +19,9 @@ DISCOUNT = 0.5
 BACKOFF_LINKS = 6.0
 # And it always has this share, so that a pair which was missed early can still be found.
 BACKOFF_SHARE = 0.3
-# A pair is dropped below this share of the links of its rarer unit.
+# A pair is dropped below this share of its rarer unit's links, or of what chance would give it.
 LEAST_SHARE = 0.0005
+LEAST_LIFT = 0.5
 
 NULL_WEIGHT = 0.15
 NULL_PRIOR_WORDS = 2.0
@@ -89,7 +90,9 @@ class Estimator:
 
         if is_hmm:  # Model 1 spreads a link over many small counts, and would keep none.
             count -= DISCOUNT
-        keep = np.flatnonzero(count > LEAST_SHARE * np.minimum(linked[source], linked[target]))
+        by_chance = linked[source] * linked[target] / max(levels[0]["count"].sum() / ONE, 1)
+        least = LEAST_SHARE * np.minimum(linked[source], linked[target])
+        keep = np.flatnonzero(count > np.maximum(least, LEAST_LIFT * by_chance))
         source, target, count = source[keep], target[keep], count[keep]
 
         units = old.units.copy()
