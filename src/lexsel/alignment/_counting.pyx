@@ -21,7 +21,7 @@ cdef enum:
 ONE = SCALE
 """The fixed-point count of one certain link."""
 
-# Smaller counts change nothing, and would be most of the table.
+# Smaller counts would be most of the table, and matter only in very long sentences.
 cdef float LEAST_COUNT = 0.01
 
 PAIR = np.dtype([("source", np.uint32), ("target", np.uint32), ("count", np.int64)])
@@ -63,7 +63,9 @@ def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_
 cdef int _count_links(Lattice lattice, int level, Buffer* found) except -1 nogil:
     cdef const Sentence* source = &lattice.sentences[<int>SOURCE]
     cdef const Sentence* target = &lattice.sentences[<int>TARGET]
-    cdef int index, cells = lattice.select_cells(2.0 / (source.length + target.length + 2))
+    cdef float by_chance = 2.0 / (source.length + target.length + 2)
+    cdef float least = min(LEAST_COUNT, by_chance)
+    cdef int index, cells = lattice.select_cells(by_chance)
     cdef Pair* pairs = <Pair*>reserve(found, cells * sizeof(Pair))
     cdef Cell cell
     cdef float agreed
@@ -75,7 +77,7 @@ cdef int _count_links(Lattice lattice, int level, Buffer* found) except -1 nogil
         pairs[kept].source = source.tokens[cell.source].units[level]
         pairs[kept].target = target.tokens[cell.target].units[level]
         pairs[kept].count = <int64_t>(agreed * <float>SCALE)
-        kept += agreed > LEAST_COUNT
+        kept += agreed > least
     found.size += kept * sizeof(Pair)
     return 0
 

@@ -87,19 +87,22 @@ def symmetrize(forward, reverse, method):
     cdef Method chosen = METHODS.index(check_choice("method", method, METHODS[1:]))
     cdef Choices source, target
     cdef Cell links[2 * MAX_WORDS]
-    _fill(&source, reverse)
-    _fill(&target, [(j, i) for i, j in forward])
+    memset(&source, 0, sizeof(source))
+    memset(&target, 0, sizeof(target))
+    for i, j in reverse:
+        _choose(&source, &target, i, j)
+    for i, j in forward:
+        _choose(&target, &source, j, i)
     cdef int index, count = combine(chosen, &source, &target, links)
     return [(links[index].source - 1, links[index].target - 1) for index in range(count)]
 
 
-cdef int _fill(Choices* own, links) except -1:
-    memset(own.partner, 0, sizeof(own.partner))
-    own.length = MAX_WORDS
-    for position, partner in links:
-        if not (0 <= position < MAX_WORDS and 0 <= partner < MAX_WORDS):
-            raise LexselError(f"a link's positions must be from 0 to {MAX_WORDS - 1:,}")
-        if own.partner[position + 1]:
-            raise LexselError(f"word {position} has two links in one direction")
-        own.partner[position + 1] = partner + 1
+cdef int _choose(Choices* own, Choices* other, position, partner) except -1:
+    if not (0 <= position < MAX_WORDS and 0 <= partner < MAX_WORDS):
+        raise LexselError(f"a link's positions must be from 0 to {MAX_WORDS - 1:,}")
+    if own.partner[position + 1]:
+        raise LexselError(f"word {position} has two links in one direction")
+    own.partner[position + 1] = partner + 1
+    own.length = max(own.length, position + 1)
+    other.length = max(other.length, partner + 1)
     return 0

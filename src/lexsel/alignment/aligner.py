@@ -48,7 +48,7 @@ def align(
     With `attach`, an article or preposition that has no counterpart shares the next word's links.
     """
     rule = LinkRule(method, threshold, attach)
-    corpora = read_folded(source, target, tokenized, encoding, threads, progress)
+    corpora = folded(read_parallel(source, target, tokenized, encoding, threads, progress))
     return align_corpora(*corpora, rule=rule, threads=threads, progress=progress)
 
 
@@ -73,7 +73,7 @@ class Aligner:
         progress: Progress | None = None,
     ) -> "Aligner":
         """Trains on text given as for `lexsel.align`. Later text is split in the same way."""
-        corpora = read_folded(source, target, tokenized, encoding, threads, progress)
+        corpora = folded(read_parallel(source, target, tokenized, encoding, threads, progress))
         return cls.from_corpora(*corpora, tokenized, threads, progress)
 
     @classmethod
@@ -136,7 +136,7 @@ class Aligner:
     ) -> Links:
         """The links of text given as for `lexsel.align`, with no further training."""
         rule = LinkRule(method, threshold, attach)
-        corpora = read_folded(source, target, self.tokenized, encoding, threads, progress)
+        corpora = folded(read_parallel(source, target, self.tokenized, encoding, threads, progress))
         return self.align_corpora(*corpora, rule, threads, progress)
 
     def align_corpora(
@@ -184,7 +184,7 @@ class Aligner:
         return Text(words, tokens, np.array([0, len(tokens)], np.int64)), len(tokens)
 
 
-def read_folded(
+def read_parallel(
     source: TextSource,
     target: TextSource | None,
     tokenized: bool,
@@ -192,12 +192,15 @@ def read_folded(
     threads: int | None,
     progress: Progress | None,
 ) -> tuple[Corpus, Corpus]:
-    """Encodes two texts, or one file of `source ||| target`, with case and normal form folded."""
+    """Encodes two texts, or one file of `source ||| target`."""
     if target is not None:
         read = partial(read_bitext, source, target)
     elif isinstance(source, str | os.PathLike):
         read = partial(read_joined, source)
     else:
         raise LexselError("give the target sentences too, or one file of 'source ||| target'")
-    sides = read(tokenized=tokenized, encoding=encoding, threads=threads, progress=progress)
-    return sides[0].folded(), sides[1].folded()
+    return read(tokenized=tokenized, encoding=encoding, threads=threads, progress=progress)
+
+
+def folded(corpora: tuple[Corpus, Corpus]) -> tuple[Corpus, Corpus]:
+    return corpora[0].folded(), corpora[1].folded()

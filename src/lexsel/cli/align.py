@@ -1,11 +1,12 @@
 """`lexsel align`."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
 
 import numpy as np
 
 from lexsel.alignment._symmetrize import METHODS
-from lexsel.alignment.aligner import Aligner, read_folded
+from lexsel.alignment.aligner import Aligner, folded, read_parallel
 from lexsel.alignment.decoding import METHOD, THRESHOLD, LinkRule
 from lexsel.alignment.links import Links
 from lexsel.cli import options
@@ -14,6 +15,7 @@ from lexsel.errors import LexselError
 from lexsel.evaluation.alignment import GoldLinks, read_gold_links, score_alignment
 from lexsel.files import check_writable
 from lexsel.text.corpus import Corpus
+from lexsel.text.joined import write_joined
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="count the words between white space (the default), or else lexsel's own tokens",
     )
+    add("--tokens", metavar="FILE", help="write the tokens that the links count, with |||")
     add("--model", metavar="FILE", help="use this saved aligner and do not train")
     add("--save", metavar="FILE", help="save the aligner")
     add("--lexicon", metavar="FILE", help="write the word pairs, with counts and probabilities")
@@ -52,8 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     rule = LinkRule(arguments.method, arguments.threshold, arguments.attach)
-    for path in filter(None, (arguments.output, arguments.save, arguments.lexicon)):
-        check_writable(path)
+    _check_outputs(arguments)
     gold = read_gold_links(arguments.gold, arguments.encoding) if arguments.gold else None
     aligner = Aligner.load(arguments.model) if arguments.model else None
     tokenized = arguments.tokenized
@@ -62,22 +64,38 @@ def run(arguments: Namespace) -> None:
 
     threads = arguments.threads
     with progress_bars(arguments.quiet) as progress:
-        source, target = read_folded(
+        sides = read_parallel(
             arguments.source, arguments.target, tokenized, arguments.encoding, threads, progress
         )
         if gold is not None:
-            _check_gold(arguments.gold, gold, source, target)
-        aligner = aligner or Aligner.from_corpora(source, target, tokenized, threads, progress)
-        links = aligner.align_corpora(source, target, rule, threads, progress)
+            _check_gold(arguments.gold, gold, *sides)
+        if arguments.tokens:
+            write_joined(arguments.tokens, *sides)
+        sides = folded(sides)
+        aligner = aligner or Aligner.from_corpora(*sides, tokenized, threads, progress)
+        links = aligner.align_corpora(*sides, rule, threads, progress)
 
     if arguments.save:
         aligner.save(arguments.save)
     if arguments.lexicon:
         aligner.write_lexicon(arguments.lexicon)
     links.write(arguments.output, probabilities=arguments.probabilities)
-    _report_empty_pairs(source, target)
+    _report_empty_pairs(*sides)
     if gold is not None:
         _report_score(links, gold)
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    """Fails before the training if an output cannot be written, or would replace another file."""
+    inputs = (arguments.source, arguments.target, arguments.model, arguments.gold)
+    taken = {Path(path).resolve() for path in inputs if path}
+    for path in filter(
+        None, (arguments.output, arguments.save, arguments.lexicon, arguments.tokens)
+    ):
+        check_writable(path)
+        if path != "-" and not Path(path).is_char_device() and Path(path).resolve() in taken:
+            raise LexselError(f"{path} is named twice; give each output a file of its own")
+        taken.add(Path(path).resolve())
 
 
 def _check_gold(path: str, gold: list[GoldLinks], source: Corpus, target: Corpus) -> None:

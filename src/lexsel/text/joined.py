@@ -1,10 +1,10 @@
-"""Reads parallel text with both sides on each line: `source ||| target`."""
+"""Reads and writes parallel text with both sides on each line: `source ||| target`."""
 
 import re
 from collections.abc import Iterator
 
 from lexsel.errors import LexselError
-from lexsel.files import ENCODING, StrPath, read_blocks
+from lexsel.files import ENCODING, StrPath, create_binary, read_blocks
 from lexsel.progress import Progress
 from lexsel.text.corpus import Corpus
 from lexsel.text.reading import encode_blocks
@@ -40,6 +40,14 @@ def read_joined(
     if not len(source.tokens) and not len(target.tokens):
         raise LexselError(f"{path} is empty: it has no words")
     return source, target
+
+
+def write_joined(path: StrPath, source: Corpus, target: Corpus) -> None:
+    """Writes each pair on a line, with a space between its tokens."""
+    with create_binary(path) as file:
+        for pair in range(len(source)):
+            line = " ".join([*source.sentence(pair), "|||", *target.sentence(pair)])
+            file.write(f"{line}\n".encode())
 
 
 def _sides(path: StrPath, number: int, line: str) -> list[str]:
