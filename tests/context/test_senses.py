@@ -8,7 +8,7 @@ from lexsel.context.senses import Rates
 from lexsel.context.tables import SparseTable
 from lexsel.text._word_index import EDGE
 
-RATES = Rates(senses=0.5, words=0.2, start=2.0, dropout=0.0)
+RATES = Rates(senses=0.5, words=0.2, start=2.0, dropout=0.0, sure_prior=1e-9)
 
 
 def test_a_step_follows_the_gradient(model, simd_level):

@@ -3,11 +3,11 @@
 import numpy as np
 
 cimport cython
-from libc.math cimport fabsf, sqrtf
+from libc.math cimport expf, fabsf, logf, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from lexsel._simd cimport active_level
+from lexsel._simd cimport active_level, prefetch
 from lexsel.context._rows cimport LearnedRows, rows_kernels, rows_kernels_at
 from lexsel.context._tables cimport (
     MAX_DIM, MAX_SECTIONS, NO_ROW, Records, SparseView, Terms, WindowView, collect_terms,
@@ -35,6 +35,7 @@ cdef struct Rates:
     float biases
     float start
     float dropout
+    float sure_prior
 
 
 cdef struct Step:
@@ -42,6 +43,8 @@ cdef struct Step:
     const rows_kernels* kernels
     uint64_t random
     Choices choices
+    int[MAX_CHOICES] menu_places
+    uint64_t answers
     float[MAX_CHOICES] gradients
     int[UNPAIRED + 1] choice_of_member
     Records[SIDES] records
@@ -60,19 +63,48 @@ cdef inline void _ascend(float* value, float* squares, float gradient, float rat
     value[0] += rate * gradient / sqrtf(squares[0])
 
 
+cdef inline float _uniform(uint64_t* state) noexcept nogil:
+    state[0] = state[0] * 6364136223846793005ULL + 1442695040888963407ULL
+    return <int32_t>(state[0] >> 40) / <float>(1 << 24)
+
+
 cdef inline void _drop_words(Terms* terms, float share, uint64_t* random) noexcept nogil:
     cdef int term, kept = 0
     for term in range(terms.count):
-        random[0] = random[0] * 6364136223846793005ULL + 1442695040888963407ULL
         terms.rows[kept] = terms.rows[term]
         terms.weights[kept] = terms.weights[term] / (1 - share)
-        kept += <int32_t>(random[0] >> 40) >= share * (1 << 24)
+        kept += _uniform(random) >= share
     terms.count = kept
 
 
-cdef void _find_gradients(Step* step, uint64_t answers, float weight) noexcept nogil:
+cdef void _sample_choices(Step* step, uint64_t answers, float sure_prior) noexcept nogil:
+    """Keeps an unlikely wrong choice only now and then, and makes it count the more.
+
+    The softmax keeps its expected denominator, and a lesson reads a third of the rows.
+    """
+    cdef Choices* choices = &step.choices
+    cdef float score, sure_score = logf(sure_prior)
+    cdef int choice, kept = 0
+    step.answers = 0
+    for choice in range(choices.count):
+        score = choices.scores[choice]
+        if answers >> choice & 1:
+            step.answers |= <uint64_t>1 << kept
+        elif score < sure_score:
+            if _uniform(&step.random) >= expf(score - sure_score):
+                continue
+            score = sure_score
+        choices.members[kept] = choices.members[choice]
+        choices.scores[kept] = score
+        step.menu_places[kept] = choice
+        kept += 1
+    choices.count = kept
+
+
+cdef void _find_gradients(Step* step, float weight) noexcept nogil:
     """The gradient of log P(any right answer) with respect to each score."""
     cdef float* probabilities = step.choices.scores
+    cdef uint64_t answers = step.answers
     cdef float right = 1e-30
     cdef int choice
     step.kernels.softmax(probabilities, step.choices.count)
@@ -144,6 +176,8 @@ cdef class Learner:
         step.random = seed
         with nogil:
             for number in range(lessons.shape[0]):
+                if number + 2 < lessons.shape[0]:
+                    prefetch(&self.tokens[self.positions[lessons[number + 2]]])
                 self._learn_lesson(&step, lessons[number])
 
     cdef void _learn_lesson(self, Step* step, int64_t lesson) noexcept nogil:
@@ -152,19 +186,19 @@ cdef class Learner:
         )
         cdef int32_t menu_start = self.lexicon.menu_offsets[self.lexicon.unit_menus[occurrence.unit]]
         cdef float* biases = &self.biases[self.groups[lesson], menu_start, 0]
+        cdef float* bias
         cdef int choice
         read_menu(&self.lexicon, occurrence, &step.choices)
+        _sample_choices(step, self.answers[lesson], self.rates.sure_prior)
         for choice in range(step.choices.count):
-            step.choices.scores[choice] += biases[2 * choice]
+            step.choices.scores[choice] += biases[2 * step.menu_places[choice]]
         self._score_neighbours(step, occurrence)
         self._score_senses(step, occurrence)
 
-        _find_gradients(step, self.answers[lesson], self.group_weights[self.groups[lesson]])
+        _find_gradients(step, self.group_weights[self.groups[lesson]])
         for choice in range(step.choices.count):
-            _ascend(
-                &biases[2 * choice], &biases[2 * choice + 1], step.gradients[choice],
-                self.rates.biases,
-            )
+            bias = &biases[2 * step.menu_places[choice]]
+            _ascend(bias, bias + 1, step.gradients[choice], self.rates.biases)
         self._update_neighbours(step)
         self._update_senses(step)
 

@@ -8,15 +8,19 @@ from numpy.typing import NDArray
 from lexsel.context.training_data import TrainingData
 from lexsel.lexicon.lexicon import Lexicon
 from lexsel.lexicon.occurrences import Occurrences
+from lexsel.text._word_index import FormKind
 
 # The weight of a lesson from a link, a labelled example and a gloss.
 GROUPS = (1.0, 1.0, 1.0)
 # An entry with more occurrences than this keeps only the geometric mean of the two numbers.
 AMPLE_OCCURRENCES = 2_000
+FUNCTION_WORD_SHARE = 0.2
 
 
 @dataclass(frozen=True)
 class Lessons:
+    """Sorted by lemma, and at random within each."""
+
     tokens: NDArray[np.int32]
     positions: NDArray[np.int64]
     answers: NDArray[np.uint64]  # A bit for each right choice on the unit's menu.
@@ -40,8 +44,11 @@ def gather_lessons(data: TrainingData, random: np.random.Generator) -> Lessons:
         groups.append(np.full(keep.sum(), group, np.uint8))
         start += len(occurrences.tokens)
     tokens = np.concatenate([occurrences.tokens for occurrences in sources])
+    places = np.concatenate(positions)
+    lemmas = data.lexicon.source.lemmas[tokens[places] >> 1]
+    order = np.argsort(lemmas + random.random(len(lemmas)))
     return Lessons(
-        tokens, np.concatenate(positions), np.concatenate(answers), np.concatenate(groups), uses
+        tokens, places[order], np.concatenate(answers)[order], np.concatenate(groups)[order], uses
     )
 
 
@@ -56,5 +63,7 @@ def _worth_learning(
     units = occurrences.units[firsts]
     entries = lexicon.source.unit_entries()[units]
     chance = np.sqrt(AMPLE_OCCURRENCES / np.bincount(entries)[entries])
+    forms = occurrences.tokens[occurrences.positions[firsts]] >> 1
+    chance[lexicon.source.kinds[forms] == FormKind.FUNCTION_WORD] *= FUNCTION_WORD_SHARE
     has_wrong_choice = answer_counts < np.diff(lexicon.menu_offsets)[lexicon.unit_menus[units]]
     return np.asarray(has_wrong_choice & (random.random(len(units)) < chance))

@@ -22,10 +22,11 @@ from lexsel.parallel import for_each, spans
 from lexsel.progress import Stage
 from lexsel.text.parts_of_speech import OTHER
 
-EPOCHS = 2
+EPOCHS = 1
 LEAST_STEPS = 20_000  # A small corpus gets more passes, up to MOST_EPOCHS.
 MOST_EPOCHS = 10
 LESSONS_PER_CHUNK = 10_000
+RUN_LENGTH = 8  # So many lessons of one word are taken in a row, while its rows are in cache.
 
 REACH = 15
 DISTANCE_POWER = 0.4
@@ -34,23 +35,24 @@ HALF_WEIGHT_FREQUENCY = 1e-3  # A word that fills this share of the text counts 
 
 LEAST_ROW_LESSONS = 0.5
 LEAST_NEIGHBOUR_COUNT = 2
-LEAST_NEIGHBOUR_WEIGHT = 0.15
+LEAST_NEIGHBOUR_WEIGHT = 0.1
 
 # Text from elsewhere is less predictable than the text that was learned from.
-PRIOR_WEIGHT = 1.0
-CONTEXT_WEIGHT = 0.9
+PRIOR_WEIGHT = 0.85
+CONTEXT_WEIGHT = 0.72
 
 
 @dataclass(frozen=True)
 class Rates:
-    """AdaGrad's step sizes and starting sum of squares, and the share of words to hide."""
+    """AdaGrad's step size for each kind of parameter, and what else shapes a step."""
 
     senses: float = 0.6
     words: float = 0.15
     neighbours: float = 0.15
     biases: float = 0.3
-    start: float = 1.0
-    dropout: float = 0.2
+    start: float = 1.0  # The sum of squared gradients before the first step.
+    dropout: float = 0.2  # The share of a window's words to hide.
+    sure_prior: float = 0.05  # Wrong choices that are less likely than this are only sampled.
 
 
 RATES = Rates()
@@ -126,7 +128,9 @@ def _run_epochs(
         return len(chunk[0])
 
     for _ in range(epochs):
-        order = random.permutation(count)
+        runs = random.permutation(-(-count // RUN_LENGTH))
+        order = (runs[:, None] * RUN_LENGTH + np.arange(RUN_LENGTH)).ravel()
+        order = order[order < count]
         chunks = [
             (order[start:stop], int(random.integers(1, 2**63)))
             for start, stop in spans(count, LESSONS_PER_CHUNK)
@@ -146,7 +150,10 @@ def _merge_rows(
     _, first_candidates = np.unique(lexicon.candidate_targets, return_index=True)
     unpaired = rows[first_candidates]
     unpaired[:, 0] = NO_ROW
-    sums, inverse = np.unique(np.vstack([rows, unpaired]), axis=0, return_inverse=True)
+    parts = np.vstack([rows, unpaired])
+    keys = np.ravel_multi_index(tuple(parts.T - NO_ROW), parts.max(axis=0) - NO_ROW + 1)
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    sums = parts[firsts]
     merged = np.zeros((len(sums), senses.shape[1]), np.float32)
     for part in sums.T:
         merged[part != NO_ROW] += senses[part[part != NO_ROW]]
