@@ -3,7 +3,7 @@
 import codecs
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
@@ -22,13 +22,19 @@ def open_binary(path: StrPath) -> Iterator[IO[bytes]]:
     """Opens a plain, gzip, bzip2, xz or zstd file for reading; "-" is standard input."""
     from xopen import xopen  # Too slow for every start-up.
 
-    with xopen(os.fspath(path), "rb", threads=0) as stream:
-        try:
-            yield stream
-        except Exception as error:
-            if _is_from_decompressor(error):
-                raise LexselError(f"{path} cannot be decompressed: {error}") from error
-            raise
+    with xopen(os.fspath(path), "rb", threads=0) as stream, explaining_damage(path):
+        yield stream
+
+
+@contextmanager
+def explaining_damage(path: StrPath) -> Iterator[None]:
+    """Reports a decompressor's error as damage to this file."""
+    try:
+        yield
+    except Exception as error:
+        if _is_from_decompressor(error):
+            raise LexselError(f"{path} cannot be decompressed: {error}") from error
+        raise
 
 
 def _is_from_decompressor(error: Exception) -> bool:
@@ -45,27 +51,34 @@ def read_blocks(path: StrPath, encoding: str = ENCODING, *, eager: bool = False)
     Nothing else ends a line, so that a stray control character cannot shift parallel text.
     With `eager`, lines come as soon as a pipe or terminal has them.
     """
+    with open_binary(path) as stream:
+        read = cast(BufferedIOBase, stream).read1 if eager else stream.read
+        yield from decode_blocks(read, path, encoding)
+
+
+def decode_blocks(read: Callable[[int], bytes], name: StrPath, encoding: str) -> Iterator[str]:
+    """`read_blocks` for a stream that is already open."""
     try:
-        decoder = codecs.getincrementaldecoder(encoding)()
+        "".encode(encoding)  # Unlike the look-up below, this refuses codecs such as base64.
     except LookupError:
         raise LexselError(f"encoding {encoding!r} is not one that Python knows") from None
+    decoder = codecs.getincrementaldecoder(encoding)()
     lines_read = 0
     open_line: list[str] = []
-    with open_binary(path) as stream:
-        at_end = False
-        while not at_end:
-            data = cast(BufferedIOBase, stream).read1() if eager else stream.read(BLOCK_BYTES)
-            at_end = not data
-            try:
-                text = decoder.decode(data, final=at_end)
-            except UnicodeError as error:
-                raise _wrong_encoding(path, encoding, lines_read, error) from None
-            cut = text.rfind("\n") + 1
-            if cut:
-                lines_read += text.count("\n")
-                yield "".join([*open_line, text[:cut]])
-                open_line.clear()
-            open_line.append(text[cut:])
+    at_end = False
+    while not at_end:
+        data = read(BLOCK_BYTES)
+        at_end = not data
+        try:
+            text = decoder.decode(data, final=at_end)
+        except UnicodeError as error:
+            raise _wrong_encoding(name, encoding, lines_read, error) from None
+        cut = text.rfind("\n") + 1
+        if cut:
+            lines_read += text.count("\n")
+            yield "".join([*open_line, text[:cut]])
+            open_line.clear()
+        open_line.append(text[cut:])
     if any(open_line):
         yield "".join([*open_line, "\n"])
 

@@ -98,3 +98,15 @@ def test_an_error_in_the_callback_reaches_the_caller(stage):
     with pytest.raises(KeyboardInterrupt):
         train(progress=interrupt, threads=2)
     assert threading.active_count() == before
+
+
+def test_skipped_pairs_are_counted_by_reason():
+    with pytest.warns(UserWarning, match="1 of 303 sentence pairs got no links"):
+        model = train([TEXT, [("dog", ""), ("", ""), ("dog " * 5000, "perro")]], methods="prior")
+    assert list(model.skipped.values()) == [2, 1]
+    with pytest.raises(LexselError, match="no sentence pair can be used: a side has over"):
+        train([[("dog " * 5000, "perro")]])
+
+
+def test_a_lone_tuple_of_files_is_one_corpus(world):
+    assert "perro" in prior(train((world.source, world.target), methods="prior"), "dog")

@@ -22,6 +22,10 @@ texts = st.text(TRICKY, max_size=12) | st.text(max_size=12)
         ("well-known 1,000.50 v2. 3, 4", "well - known 1,000.50 v2 . 3 , 4"),
         ("CAFE\u0301 Дом ΟΔΟΣ ﬁn Straße", "café дом οδος fin straße"),
         ("soft\u00adware\u200bbug\x00x", "software bug x"),
+        (
+            "(see https://a.org/bank?x=1). www.b.es, www. c:",
+            "( see https://a.org/bank?x=1 ) . www.b.es , www . c :",
+        ),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
         ("ok👍🏽❤\ufe0f“so”", 'ok 👍🏽 ❤ " so "'),
         (" \t\r\n\ufeff", ""),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexsel.cli.display import note, progress_bars
 from lexsel.cli.options import add_encoding, add_quiet, add_threads
+from lexsel.errors import LexselError
 from lexsel.files import check_writable, read_lines
 
 FILE_OPTIONS = {
@@ -19,11 +20,11 @@ FILE_OPTIONS = {
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--bitext",
-        nargs=2,
+        nargs="+",
         action="append",
         required=True,
-        metavar=("SOURCE", "TARGET"),
-        help="two files with a sentence a line; repeat for more corpora",
+        metavar="FILE",
+        help="a source and a target file, or one TMX, PO, zip, TSV, CSV or ||| file; repeatable",
     )
     parser.add_argument("--source-lang", required=True, metavar="CODE", help="such as en")
     parser.add_argument("--target-lang", required=True, metavar="CODE", help="such as es")
@@ -49,11 +50,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from lexsel.model.training import train  # Not needed for --help.
+    from lexsel.text.parallel_text import holds_both_sides
 
+    for files in arguments.bitext:
+        if len(files) > 2 or (len(files) == 2 and any(map(holds_both_sides, files))):
+            raise LexselError(f"give --bitext once for each corpus, not once for {' '.join(files)}")
     check_writable(arguments.output)
     with progress_bars(arguments.quiet) as progress:
         model = train(
-            [tuple(files) for files in arguments.bitext],
+            [tuple(files) if files[1:] else files[0] for files in arguments.bitext],
             source_lang=arguments.source_lang,
             target_lang=arguments.target_lang,
             weights=arguments.weights,
@@ -72,6 +77,8 @@ def run(arguments: Namespace) -> None:
             progress=progress,
         )
     model.save(arguments.output)
+    for reason, count in model.skipped.items():
+        note(f"lexsel: skipped {count:,} sentence pairs because {reason}")
     if not arguments.quiet:
         pairs = model.contents.settings["sentence_pairs"]
         megabytes = Path(arguments.output).stat().st_size / 1e6

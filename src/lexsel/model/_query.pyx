@@ -17,7 +17,7 @@ from lexsel.lexicon._lexicon cimport (
 from lexsel.model._sentence cimport (
     Mark, Sentence, empty_sentence, free_sentence, locate, mark_of, occurrence_of, read_sentence,
 )
-from lexsel.text._tokenizer cimport Span, Text, starts_word, text_of
+from lexsel.text._tokenizer cimport Span, Text, spells_word, text_of
 from lexsel.text._vocabulary cimport ABSENT, Vocabulary
 from lexsel.text._word_index cimport (
     CONTENT_WORD, UNKNOWN, Occurrence, kind_of, phrase_at,
@@ -378,7 +378,7 @@ cdef class Translator:
             self._weigh(sentence, words, 0, choices)
             if choices.count and choices.targets[0] < 0:
                 return words
-        if kind_of(&self.lexicon.source, sentence.tokens[start]) != CONTENT_WORD or not starts_word(
+        if kind_of(&self.lexicon.source, sentence.tokens[start]) != CONTENT_WORD or not spells_word(
             text, sentence.words[start].span
         ):
             return Span(start + 1, start + 1)

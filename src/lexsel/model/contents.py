@@ -3,7 +3,7 @@
 The file mirrors the dataclasses, so renaming a field changes the format. docs/formats.md has more.
 """
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from types import UnionType
 from typing import Any, TypeAlias, get_args, get_origin
 
@@ -28,9 +28,10 @@ class Contents:
     target_lang: str
     lexicon: Lexicon
     scorers: dict[str, Scorer]  # The first is the default.
-    settings: dict[str, int]
-    sources: tuple[str, ...]
-    notice: str
+    settings: dict[str, int] = field(default_factory=dict)
+    skipped: dict[str, int] = field(default_factory=dict)
+    sources: tuple[str, ...] = ()
+    notice: str = ""
     glossary: Lexicon | None = None
 
     def __post_init__(self) -> None:
@@ -55,16 +56,24 @@ def _flatten(value: Any, name: str, arrays: _Stored) -> Any:
     """JSON for `value`, with names in place of arrays. Equal arrays are kept once."""
     if isinstance(value, np.ndarray):
         content = value.dtype, value.shape, xxh3_128_digest(value.tobytes())
-        return arrays.setdefault(content, (name, value))[0]
+        return arrays.setdefault(content, (name, _narrowed(value)))[0]
     if isinstance(value, Vocabulary):
         return _flatten(value.to_array(), name, arrays)
     if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
+        value = {member.name: getattr(value, member.name) for member in fields(value)}
     if isinstance(value, dict):
         return {key: _flatten(item, f"{name}.{key}", arrays) for key, item in value.items()}
     if isinstance(value, tuple):
         return [_flatten(item, f"{name}.{index}", arrays) for index, item in enumerate(value)]
     return value
+
+
+def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
+    """Indices in 16 bits if they fit, which saves megabytes and costs a millisecond to undo."""
+    for kind in (np.int16, np.uint16) if array.dtype == np.int32 else ():
+        if np.array_equal(array, array.astype(kind)):
+            return array.astype(kind)
+    return array
 
 
 def _rebuild(kind: Any, tree: Any, arrays: Arrays) -> Any:
@@ -75,12 +84,13 @@ def _rebuild(kind: Any, tree: Any, arrays: Arrays) -> Any:
     if origin is np.ndarray:
         array = arrays[tree]
         is_flat = array.ndim == 1 or (array.ndim == 2 and tree.endswith(".codes"))
-        require(is_flat and array.dtype == get_args(parameters[1])[0], f"{tree} has the wrong type")
-        return array
+        dtype = get_args(parameters[1])[0]
+        require(is_flat and np.can_cast(array.dtype, dtype), f"{tree} has the wrong type")
+        return array.astype(dtype, copy=False)
     if kind is Vocabulary:
         return Vocabulary.from_array(arrays[tree])
     if isinstance(kind, type) and is_dataclass(kind):
-        stored = [field for field in fields(kind) if field.name in tree]  # Others have defaults.
+        stored = [member for member in fields(kind) if member.name in tree]  # Others have defaults.
         return kind(**{f.name: _rebuild(f.type, tree[f.name], arrays) for f in stored})
     if origin is dict:
         return {key: _rebuild(parameters[1], item, arrays) for key, item in dict(tree).items()}

@@ -15,6 +15,7 @@ from lexsel.text._tokenizer import normalize
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.text._word_index import FormKind
 from lexsel.text.dictionaries import DictionaryRow, read_dictionary
+from lexsel.text.parts_of_speech import OTHER
 from lexsel.text.word_index import MAX_PHRASE_TOKENS, WordIndex, build_word_index
 
 GlossarySource: TypeAlias = StrPath | Mapping[str, str | Iterable[str]]
@@ -40,7 +41,7 @@ def build_glossary(source: GlossarySource, model: Contents, encoding: str) -> Le
     menus: dict[int, dict[str, int]] = {}
     for term, row in zip(terms, rows, strict=True):
         menu = menus.setdefault(phrase_units.get(term, 2 * index.forms.find(term)), {})
-        menu[row.target] = menu.get(row.target, 0) | row.part_of_speech
+        menu[row.target] = menu.get(row.target, 0) | row.part_of_speech & ~OTHER
         if len(menu) > MAX_CHOICES:
             raise LexselError(f"{row.source!r} has more than {MAX_CHOICES} translations")
     return _pack(index, menus)

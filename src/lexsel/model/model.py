@@ -46,6 +46,11 @@ class Model:
         """The names that `method` takes, with the default first."""
         return tuple(self.contents.scorers)
 
+    @property
+    def skipped(self) -> dict[str, int]:
+        """How many sentence pairs training left out, by reason."""
+        return dict(self.contents.skipped)
+
     def translate(
         self,
         sentence: str,

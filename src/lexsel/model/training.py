@@ -18,7 +18,14 @@ from lexsel.lexicon.building import LinkedText, build_lexicon
 from lexsel.lexicon.occurrences import label_examples, label_glosses
 from lexsel.lexicon.priors import ranks_within
 from lexsel.model.contents import Contents
-from lexsel.model.inputs import Bitext, ParallelText, Reader, as_list, file_names
+from lexsel.model.inputs import (
+    ParallelText,
+    add_files,
+    as_list,
+    file_names,
+    list_corpora,
+    read_corpora,
+)
 from lexsel.model.model import Model
 from lexsel.parallel import thread_count
 from lexsel.progress import Progress, Stage
@@ -26,20 +33,21 @@ from lexsel.text.corpus import Corpus
 from lexsel.text.dictionaries import read_dictionary, read_examples, read_lemmas
 from lexsel.text.language import Language
 from lexsel.text.language_codes import check_language
+from lexsel.text.parallel_text import ParallelReader, ParallelSource
 from lexsel.vectors.settings import Settings
 from lexsel.vectors.training import fit_vectors
 from lexsel.vectors.vectors import Vectors
 
 # A mean posterior above one half needs both directions of the aligner to back the link.
 LEAST_LINK_PROBABILITY = 0.55
-VECTOR_WORDS = 40_000
+VECTOR_WORDS = 32_000
 SMALL_TEXT_TOKENS = 200_000  # Below this, vectors are learned from every token.
 
 Paths = StrPath | Iterable[StrPath]
 
 
 def train(
-    corpora: Iterable[Bitext],
+    corpora: StrPath | Iterable[ParallelSource],
     *,
     source_lang: str,
     target_lang: str,
@@ -72,9 +80,7 @@ def train(
     }
     if dim % DIM_MULTIPLE:
         raise LexselError(f"dim must be a multiple of {DIM_MULTIPLE}, not {dim}")
-    corpora = as_list(corpora)
-    if not corpora:
-        raise LexselError("training needs at least one parallel corpus")
+    corpora = list_corpora(corpora)
     inputs = [
         as_list(paths) for paths in (dictionaries, lemmas, examples, source_text, target_text)
     ]
@@ -83,13 +89,13 @@ def train(
         check_readable(path)
 
     # Every file is read before the long stages, so that a fault in one costs no time.
-    reader = Reader(encoding, thread_count(threads), progress)
-    text = reader.parallel_text(corpora, weights)
+    reader = ParallelReader(source_lang, target_lang, encoding, thread_count(threads), progress)
+    text = read_corpora(reader, corpora, weights)
     entries = [read_dictionary(path, source_lang, target_lang, encoding) for path in dictionaries]
     lemma_table = [row for path in lemmas for row in read_lemmas(path, encoding)]
     labelled = [example for path in examples for example in read_examples(path, encoding)]
-    all_source = reader.with_files(text.source, source_text)
-    all_target = reader.with_files(text.target, target_text)
+    all_source = add_files(reader, text.source, source_text)
+    all_target = add_files(reader, text.target, target_text)
 
     linked = _link_words(text, reader.threads, progress)
     Stage(progress, "Choosing candidates")
@@ -115,7 +121,8 @@ def train(
     scorers = {name: METHODS[name](data) for name in dict.fromkeys(names)}
     settings["sentence_pairs"] = len(text.source)
     sources = tuple(file_names(chain(corpora, *inputs)))
-    return Model(Contents(source_lang, target_lang, lexicon, scorers, settings, sources, notice))
+    description = settings, text.skipped(), sources, notice
+    return Model(Contents(source_lang, target_lang, lexicon, scorers, *description))
 
 
 def _link_words(text: ParallelText, threads: int, progress: Progress | None) -> LinkedText:

@@ -18,7 +18,7 @@ cdef int next_token(const Text* text, Span* token) except -1 nogil
 cdef int next_field(const Text* text, Span* field) noexcept nogil
 cdef int append_verbatim(Buffer* out, const Text* text, Span span) except -1 nogil
 cdef int append_folded(Buffer* out, const Text* text, Span span) except -1 nogil
-cdef int starts_word(const Text* text, Span token) except -1 nogil
+cdef int spells_word(const Text* text, Span token) except -1 nogil
 cdef int looks_like_name(const Text* text, Span token) except -1 nogil
 
 

@@ -27,6 +27,9 @@ cdef enum:
     CAPITAL = 1 << 29
     WORD = LETTER | DIGIT | MARK | INVISIBLE
 
+# Normalizing takes quadratic time at worst, so a longer token that needs it stays as written.
+cdef Py_ssize_t LONGEST_NORMALIZED = 1000
+
 # Filled as characters are met, since describing all of Unicode would take a second.
 cdef uint32_t[0x110000] _traits
 
@@ -104,9 +107,26 @@ cdef int _is_clitic(const Text* text, Py_ssize_t start, Py_ssize_t end) except -
     return end - start == 2 and (first in b"rv" and second == c"e" or first == second == c"l")
 
 
+cdef inline bint _continues(const Text* text, Py_ssize_t index, const char* ascii) noexcept nogil:
+    while ascii[0] and index < text.length and <uint32_t>char_at(text, index) == <uint32_t>ascii[0]:
+        index += 1
+        ascii += 1
+    return ascii[0] == 0
+
+
+cdef Py_ssize_t _url_end(const Text* text, Py_ssize_t start) except -1 nogil:
+    """A web address runs to the next space, less the punctuation that closes it."""
+    cdef Py_ssize_t end = _skip(text, start, WORD | SYMBOL)
+    while _traits_at(text, end - 1) & SYMBOL and char_at(text, end - 1) != "/":
+        end -= 1
+    return end
+
+
 cdef inline Py_ssize_t _word_end(const Text* text, Py_ssize_t start) except -1 nogil:
     cdef Py_ssize_t end = _skip(text, start, WORD)
     cdef uint32_t joint, following
+    if _continues(text, end, "://") or end == start + 3 and _continues(text, start, "www."):
+        return _url_end(text, start)
     while True:
         joint = _traits_at(text, end) & FOLDED
         if joint not in b"'.,":
@@ -159,8 +179,12 @@ cdef int next_field(const Text* text, Span* field) noexcept nogil:
     return field.start < index
 
 
-cdef int starts_word(const Text* text, Span token) except -1 nogil:
-    """Whether a token is a word, and not a number or punctuation."""
+cdef int spells_word(const Text* text, Span token) except -1 nogil:
+    """Whether a token is a word, and not a number, a web address or punctuation."""
+    cdef Py_ssize_t index
+    for index in range(token.start, token.end):
+        if char_at(text, index) in ".:":
+            return False
     return _traits_at(text, token.start) & LETTER != 0
 
 
@@ -208,6 +232,8 @@ cdef int append_folded(Buffer* out, const Text* text, Span span) except -1 nogil
 
 
 cdef int _append_folded_slowly(Buffer* out, const Text* text, Span span) except -1 with gil:
+    if span.end - span.start > LONGEST_NORMALIZED:
+        return append_verbatim(out, text, span)
     token = PyUnicode_FromKindAndData(
         text.width, <const char*>text.data + span.start * text.width, span.end - span.start
     )
@@ -228,7 +254,7 @@ def token_spans(str sentence):
 def is_word(str token):
     """Whether a token is a word, and not a number or punctuation."""
     cdef Text text = text_of(token)
-    return bool(starts_word(&text, Span(0, text.length)))
+    return bool(spells_word(&text, Span(0, text.length)))
 
 
 def is_capitalized(str token):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
-from lexsel.text.language_codes import names_of
+from lexsel.text.language_codes import column_aliases
 from lexsel.text.parts_of_speech import parse_part_of_speech
 from lexsel.text.tables import read_table
 
@@ -41,10 +41,8 @@ def read_dictionary(
     path: StrPath, source_lang: str, target_lang: str, encoding: str = ENCODING
 ) -> list[DictionaryRow]:
     """Reads the columns source and target, and pos, gloss and count where they exist."""
-    aliases = {"word": "source", "term": "source", "translation": "target"}
+    aliases = column_aliases(source_lang, target_lang)
     aliases |= {"part of speech": "pos", "definition": "gloss"}
-    aliases |= dict.fromkeys(names_of(target_lang), "target")
-    aliases |= dict.fromkeys(names_of(source_lang), "source")
     table = read_table(
         path, ["source", "target"], ["pos", "gloss", "count"], aliases=aliases, encoding=encoding
     )

@@ -1,13 +1,13 @@
 """Reads and writes parallel text with both sides on each line: `source ||| target`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lexsel.errors import LexselError
-from lexsel.files import ENCODING, StrPath, create_binary, read_blocks
+from lexsel.files import ENCODING, StrPath, create_binary, read_lines
 from lexsel.progress import Progress
 from lexsel.text.corpus import Corpus
-from lexsel.text.reading import encode_blocks
+from lexsel.text.reading import encode_pairs
 
 # Three bars that stand alone. They come first in the pattern because that is quicker to search for.
 _SEPARATOR = re.compile(r"\|\|\|(?<!\S\|\|\|)(?!\S)", re.ASCII)
@@ -22,21 +22,8 @@ def read_joined(
     progress: Progress | None = None,
 ) -> tuple[Corpus, Corpus]:
     """Encodes both sides in one pass over the file. A blank line is a pair of empty sentences."""
-    target_blocks: list[str] = []
-
-    def source_blocks() -> Iterator[str]:
-        lines_read = 0
-        for block in read_blocks(path, encoding):
-            lines = enumerate(block.split("\n")[:-1], start=lines_read + 1)
-            sources, targets = zip(*(_sides(path, *line) for line in lines), strict=True)
-            lines_read += len(sources)
-            target_blocks.append("\n".join(targets) + "\n")
-            yield "\n".join(sources) + "\n"
-
-    source, target = (
-        encode_blocks(blocks, tokenized=tokenized, threads=threads, progress=progress)
-        for blocks in (source_blocks(), target_blocks)
-    )
+    pairs = joined_pairs(path, read_lines(path, encoding))
+    source, target = encode_pairs(pairs, tokenized=tokenized, threads=threads, progress=progress)
     if not len(source.tokens) and not len(target.tokens):
         raise LexselError(f"{path} is empty: it has no words")
     return source, target
@@ -48,6 +35,11 @@ def write_joined(path: StrPath, source: Corpus, target: Corpus) -> None:
         for pair in range(len(source)):
             line = " ".join([*source.sentence(pair), "|||", *target.sentence(pair)])
             file.write(f"{line}\n".encode())
+
+
+def joined_pairs(path: StrPath, lines: Iterable[str]) -> Iterator[list[str]]:
+    """The two sides of each of a file's lines."""
+    return (_sides(path, number, line) for number, line in enumerate(lines, start=1))
 
 
 def _sides(path: StrPath, number: int, line: str) -> list[str]:

@@ -34,9 +34,11 @@ class Language:
 
         self.table_lemmas: dict[str, list[str]] = {}
         self.table_classes: dict[str, int] = {}
+        self.table_counts: dict[str, float] = {}
         for row in sorted(lemma_table, key=lambda row: -row.uses):
-            lemma = fold(row.lemma)
-            self.table_lemmas.setdefault(fold(row.form), []).append(lemma)
+            form, lemma = fold(row.form), fold(row.lemma)
+            self.table_lemmas.setdefault(form, []).append(lemma)
+            self.table_counts[form] = self.table_counts.get(form, 0) + row.uses
             self.table_classes[lemma] = self.table_classes.get(lemma, 0) | row.part_of_speech
 
     def lemma(self, word: str) -> str:

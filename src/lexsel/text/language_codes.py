@@ -1,6 +1,7 @@
 """Language tags, and the names that people head a column with."""
 
 import re
+from collections.abc import Iterable
 
 from lexsel.errors import LexselError
 
@@ -42,6 +43,22 @@ def base_language(tag: str) -> str:
     return re.split("[-_]", tag.lower())[0]
 
 
-def names_of(tag: str) -> list[str]:
-    """Lower-case ways to name the language."""
-    return [tag.lower(), base_language(tag), *_NAMES.get(base_language(tag), "").split()]
+def pick_language(wanted: str, tags: Iterable[str]) -> str | None:
+    """The tag that is `wanted` in any spelling, or else the first of the same base language."""
+    related = [tag for tag in tags if base_language(tag) == base_language(wanted)]
+    exact = [tag for tag in related if _plain(tag) == _plain(wanted)]
+    return next(iter(exact + related), None)
+
+
+def column_aliases(source_lang: str, target_lang: str) -> dict[str, str]:
+    """Maps the lower-case headings that people give the two sides to "source" and "target"."""
+    aliases = dict.fromkeys(["word", "term", "original", "src", "source text"], "source")
+    aliases |= dict.fromkeys(["translation", "tgt", "target text"], "target")
+    for tag, column in (target_lang, "target"), (source_lang, "source"):
+        names = _NAMES.get(base_language(tag), "").split()
+        aliases |= dict.fromkeys([base_language(tag), *names], column)
+    return aliases | {_plain(target_lang): "target", _plain(source_lang): "source"}
+
+
+def _plain(tag: str) -> str:
+    return tag.lower().replace("_", "-")

@@ -1,7 +1,8 @@
 """Reads running text and two-file parallel text into corpora."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
@@ -48,28 +49,64 @@ def encode_blocks(
     progress: Progress | None = None,
 ) -> Corpus:
     """Encodes blocks on threads, with the same result for any number of them."""
-    builder = CorpusBuilder()
+    return _encode_sides(([block] for block in blocks), 1, tokenized, threads, progress)[0]
+
+
+def encode_pairs(
+    pairs: Iterable[Sequence[Sentence]],
+    *,
+    tokenized: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> tuple[Corpus, Corpus]:
+    """Encodes both sides of sentence pairs in one pass."""
+
+    def blocks() -> Iterator[list[Block]]:
+        rest = iter(pairs)
+        while batch := list(islice(rest, SENTENCES_PER_BLOCK)):
+            for pair in batch:
+                if not isinstance(pair, tuple | list) or len(pair) != 2:
+                    raise LexselError(f"expected a (source, target) pair, not {pair!r:.80}")
+            yield [list(side) for side in zip(*batch, strict=True)]
+
+    source, target = _encode_sides(blocks(), 2, tokenized, threads, progress)
+    return source, target
+
+
+def _encode_sides(
+    blocks: Iterable[list[Block]],
+    sides: int,
+    tokenized: bool,
+    threads: int | None,
+    progress: Progress | None,
+) -> list[Corpus]:
+    builders = [CorpusBuilder() for _ in range(sides)]
     stage = Stage(progress, "Reading")
 
-    def encode(block: Block) -> Encoder:
-        encoder = Encoder(tokenized)
-        if isinstance(block, str):
-            encoder.add_lines(block)
-            return encoder
-        try:
-            encoder.add_sentences(block)
-        except TypeError as error:
-            raise LexselError(f"a sentence must be a string or a list of them: {error}") from error
-        return encoder
+    def encode(side_blocks: list[Block]) -> list[Encoder]:
+        return [_encode_block(block, tokenized) for block in side_blocks]
 
-    def collect(encoder: Encoder) -> None:
-        tokens = encoder.tokens()
-        ids = builder.vocabulary.add_all(encoder.vocabulary)
-        builder.add_part(ids, tokens, encoder.sentence_ends())
-        stage.advance(len(tokens))
+    def collect(encoders: list[Encoder]) -> None:
+        for builder, encoder in zip(builders, encoders, strict=True):
+            tokens = encoder.tokens()
+            ids = builder.vocabulary.add_all(encoder.vocabulary)
+            builder.add_part(ids, tokens, encoder.sentence_ends())
+            stage.advance(len(tokens))
 
     for_each(encode, blocks, thread_count(threads), collect)
-    return builder.build()
+    return [builder.build() for builder in builders]
+
+
+def _encode_block(block: Block, tokenized: bool) -> Encoder:
+    encoder = Encoder(tokenized)
+    if isinstance(block, str):
+        encoder.add_lines(block)
+        return encoder
+    try:
+        encoder.add_sentences(block)
+    except TypeError as error:
+        raise LexselError(f"a sentence must be a string or a list of them: {error}") from error
+    return encoder
 
 
 def _blocks(source: TextSource, encoding: str) -> Iterator[Block]:
@@ -99,24 +136,25 @@ def read_bitext(
     progress: Progress | None = None,
 ) -> tuple[Corpus, Corpus]:
     """Encodes two texts whose sentences translate each other, one for one."""
-    sides = {"the source text": source, "the target text": target}
-    names = []
-    for description, side in sides.items():
+    names = ["the source text", "the target text"]
+    for number, side in enumerate([source, target]):
         if isinstance(side, str | os.PathLike):
             check_readable(side)
-        names.append(os.fspath(side) if isinstance(side, str | os.PathLike) else description)
+            names[number] = os.fspath(side)
+    read = partial(
+        read_corpus, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
+    )
+    return check_parallel((read(source), read(target)), names)
 
-    corpora = []
-    for name, side in zip(names, sides.values(), strict=True):
-        corpus = read_corpus(
-            side, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
-        )
-        if not len(corpus.tokens):
+
+def check_parallel(sides: tuple[Corpus, Corpus], names: Sequence[str]) -> tuple[Corpus, Corpus]:
+    """Returns the sides if both have words, in equally many sentences."""
+    for name, side in zip(names, sides, strict=True):
+        if not len(side.tokens):
             raise LexselError(f"{name} is empty: it has no words")
-        corpora.append(corpus)
-    if len(corpora[0]) != len(corpora[1]):
+    if len(sides[0]) != len(sides[1]):
         raise LexselError(
-            f"{names[0]} has {len(corpora[0]):,} lines but {names[1]} has {len(corpora[1]):,}; "
+            f"{names[0]} has {len(sides[0]):,} lines but {names[1]} has {len(sides[1]):,}; "
             "parallel text needs one translation for each line"
         )
-    return corpora[0], corpora[1]
+    return sides

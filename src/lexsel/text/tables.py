@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath, read_lines
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 
 SEPARATORS = "\t;,"
 LINES_BEFORE_HEADER = 50
+
+
+class _Layout(NamedTuple):
+    separator: str
+    lines_before_data: int
+    columns: list[int]  # Of each name, or -1.
+    width: int
 
 
 def read_table(
@@ -28,10 +35,22 @@ def read_table(
     A header names the columns, in any letter case or by an alias, and what stands above it is a
     title. Without a header the columns come in the given order. Empty rows are skipped.
     """
+    return parse_table(path, read_lines(path, encoding), required, optional, aliases=aliases)
+
+
+def parse_table(
+    path: StrPath,
+    lines: Iterator[str],
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    aliases: Mapping[str, str] | None = None,
+) -> Iterator[tuple[int, list[str]]]:
+    """`read_table` for a file that is already being read."""
     names = [*required, *optional]
-    lines = read_lines(path, encoding)
     opening = list(islice(lines, LINES_BEFORE_HEADER))
-    separator, skipped, columns = _layout(opening, names, len(required), aliases or {})
+    layout = _find_header(opening, names, len(required), aliases or {})
+    separator, skipped, columns, width = layout or _guess_layout(path, opening, names, required)
     rows = _split(chain(opening[skipped:], lines), separator)
     needed = max(columns[: len(required)]) + 1
     is_empty = True
@@ -39,10 +58,11 @@ def read_table(
         for row in rows:
             if not any(map(str.strip, row)):
                 continue
-            if len(row) < needed:
+            # A surplus cell is most likely the rest of one with an unquoted comma in it.
+            if len(row) < needed or (separator != "\t" and any(map(str.strip, row[width:]))):
                 raise LexselError(
                     f"{path}, line {skipped + rows.line_num}: expected the columns "
-                    f"{', '.join(required)}, separated by {separator!r}"
+                    f"{', '.join(required)}, separated by {separator!r}, but found {len(row)}"
                 )
             is_empty = False
             cells = [row[column] if 0 <= column < len(row) else "" for column in columns]
@@ -56,24 +76,48 @@ def read_table(
 def _split(lines: Iterator[str], separator: str) -> "Reader":
     # Tab-separated files seldom quote, and their cells may well start with a quotation mark.
     if separator == "\t":
+        lines = (line.replace("\r", " ") for line in lines)
         return csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
     whole_lines = (f"{line}\n" for line in lines)
     return csv.reader(whole_lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
-def _layout(
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip().strip('"').strip().casefold() for cell in line.split(separator)]
+
+
+def _find_header(
     opening: list[str], names: list[str], required: int, aliases: Mapping[str, str]
-) -> tuple[str, int, list[int]]:
-    """The separator, the lines before the first row of data, and each name's column or -1."""
-    filled: dict[str, list[bool]] = {separator: [] for separator in SEPARATORS}
+) -> _Layout | None:
     for number, line in enumerate(opening, start=1):
         for separator in SEPARATORS:
-            cells = [cell.strip(' "').casefold() for cell in line.split(separator)]
-            header = [aliases.get(cell, cell) for cell in cells]
-            columns = [header.index(name) if name in header else -1 for name in names]
+            cells = _cells(line, separator)
+            header = [cell if cell in names else aliases.get(cell, cell) for cell in cells]
+            columns = [_column_of(name, cells, header) for name in names]
             if -1 not in columns[:required]:
-                return separator, number, columns
-            filled[separator].append(sum(map(bool, cells)) >= required)
-    separator = max(SEPARATORS, key=lambda separator: sum(filled[separator]))
-    first_row = filled[separator].index(True) if any(filled[separator]) else 0
-    return separator, first_row, list(range(len(names)))
+                return _Layout(separator, number, columns, len(header))
+    return None
+
+
+def _column_of(name: str, cells: list[str], header: list[str]) -> int:
+    """The column with this very name, or else the first with an alias of it, or -1."""
+    return next((row.index(name) for row in (cells, header) if name in row), -1)
+
+
+def _guess_layout(
+    path: StrPath, opening: list[str], names: list[str], required: Sequence[str]
+) -> _Layout:
+    """Takes the separator that splits most lines, and skips a title that it does not split."""
+
+    def full_rows(separator: str) -> list[int]:
+        filled = (sum(map(bool, _cells(line, separator))) for line in opening)
+        return [number for number, count in enumerate(filled) if count >= len(required)]
+
+    separator = max(SEPARATORS, key=lambda separator: len(full_rows(separator)))
+    rows = full_rows(separator)
+    if rows[1:] and all(_cells(opening[row], separator)[0].isdecimal() for row in rows[1:]):
+        raise LexselError(
+            f"{path} starts each row with a number; add a header that names the columns "
+            f"{', '.join(required)}"
+        )
+    return _Layout(separator, rows[0] if rows else 0, list(range(len(names))), len(names))
