@@ -62,7 +62,8 @@ def build_lexicon(
     evidence = weigh_links(index, links, is_stray, text.corpus_weights, listed)
     if not evidence.nnz and not listed.nnz:
         raise LexselError("no word could be paired with a translation; give more parallel text")
-    lexicon, target_ids = pack_lexicon(index, targets, *estimate_priors(index, evidence, listed))
+    priors = estimate_priors(index, evidence, listed, targets.currency(text.target))
+    lexicon, target_ids = pack_lexicon(index, targets, *priors)
     return lexicon, label_occurrences(lexicon, tokens, positions, target_ids[linked])
 
 

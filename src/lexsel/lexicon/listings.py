@@ -17,8 +17,8 @@ from lexsel.text.language import Language
 FREQUENCY_POWER = 0.35
 AGREEMENT_POWER = 1.3
 UNSEEN_SENSE_USES = 0.5
-# A variant joins its plainer word if that has this share of its support.
-PLAIN_SUPPORT = 0.4
+# A phrase joins its only content word if that has this share of its votes.
+PHRASE_VOTES = 0.3
 
 
 class Listings:
@@ -34,6 +34,8 @@ class Listings:
         """The weight of each (unit, target) beside the unit's other translations."""
         self.classes: dict[int, dict[str, int]] = {}
         """For each entry, its listed targets and their parts of speech."""
+        self.votes: defaultdict[tuple[int, str], float] = defaultdict(float)
+        """How many dictionaries, in effect, give each (entry, target)."""
         self.target_classes: dict[str, int] = {}
         self.spellings: dict[str, str] = {}
 
@@ -58,6 +60,7 @@ class Listings:
         totals = np.bincount([unit for unit, _, _ in rows], shares).tolist() if rows else []
         for (unit, key, row), share in zip(rows, shares, strict=True):
             self.support[unit, key] += share / totals[unit]
+            self.votes[self._entries[unit], key] += share / totals[unit]
             listed = self.classes.setdefault(self._entries[unit], {})
             listed[key] = listed.get(key, 0) | row.part_of_speech
             self.target_classes[key] = self.target_classes.get(key, 0) | row.part_of_speech
@@ -76,20 +79,19 @@ class Listings:
             is_final = plainer_of(plainer) == plainer or plainer_of(plainer) not in listed
             if is_final and (" " in key or is_same_class):
                 merged[entry, key] = plainer
-        totals: defaultdict[tuple[int, str], float] = defaultdict(float)
-        for (unit, key), agreement in self.support.items():
-            totals[self._entries[unit], key] += agreement
-        # "girl" keeps "niña" even if one dictionary also gives "niño".
+        # "daughter" keeps "hija" even if one dictionary also gives "hijo".
         merged = {
             (entry, key): plainer
             for (entry, key), plainer in merged.items()
-            if totals[entry, plainer] >= PLAIN_SUPPORT * totals[entry, key]
+            if self.votes[entry, plainer]
+            >= self.votes[entry, key] * (PHRASE_VOTES if " " in key else 1)
         }
         for unit, key in list(self.support):
             if plainer := merged.get((self._entries[unit], key), ""):
                 self.support[unit, plainer] += self.support.pop((unit, key))
         for (entry, key), plainer in merged.items():
             self.classes[entry][plainer] |= self.classes[entry].pop(key)
+            self.votes[entry, plainer] += self.votes.pop((entry, key))
 
     def _plainer(self, key: str) -> str:
         """A word's lemma, or a phrase's only content word."""

@@ -15,17 +15,19 @@ VOLUME_UNDAMPED = 5.0
 # Links that no dictionary backs lose a discount, and then count this much. They count less still
 # if the target mostly translates other words, as collocates and function words do.
 UNLISTED_DISCOUNT = 0.7
-UNLISTED_TRUST = 0.45
-EXCLUSIVE_SHARE = 0.02
+UNLISTED_TRUST = 0.6
+EXCLUSIVE_SHARE = 0.005
 STRAY_SHARE = 0.3
 # The dictionaries and the lemma count as this many links of a unit, plus this share of them.
-DICTIONARY_LINKS, DICTIONARY_SHARE = 3.0, 0.1
+DICTIONARY_LINKS, DICTIONARY_SHARE = 2.0, 0.07
 LEMMA_LINKS, LEMMA_SHARE = 4.0, 0.1
 PHRASAL_FALLBACK = 0.4  # A phrasal verb leans less on its lemma than an inflection does.
 NAME_WEIGHT = 0.2  # Of a capitalized form's links, in its lemma's.
 LEMMA_TARGETS = 96
+# Words that the parallel text overuses, such as archaic ones, lose this power of the excess.
+CURRENCY_POWER = 0.6
 # New text surprises more often than the counts say, so all priors are raised to this power.
-FLATTENING = 0.85
+FLATTENING = 0.9
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def weigh_links(
 
 
 def estimate_priors(
-    index: WordIndex, evidence: csr_array, listed: csr_array
+    index: WordIndex, evidence: csr_array, listed: csr_array, currency: NDArray[np.float64]
 ) -> tuple[csr_array, NDArray[np.intp]]:
     """Distributions over the targets, and the one that each unit takes.
 
@@ -116,7 +118,8 @@ def estimate_priors(
 
     rows = np.where(is_own, units, index.unit_count + entries)
     rows[is_name & ~is_own] = rows[np.flatnonzero(is_name & ~is_own) - 1]
-    return _normalize(vstack([own, pooled], format="csr").power(FLATTENING)), rows
+    adapted = vstack([own, pooled], format="csr") @ diags_array(currency**CURRENCY_POWER)
+    return _normalize(adapted.power(FLATTENING)), rows
 
 
 def ranks_within(groups: NDArray[np.integer], scores: NDArray[np.floating]) -> NDArray[np.intp]:

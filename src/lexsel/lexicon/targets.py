@@ -18,6 +18,8 @@ from lexsel.text.word_index import build_word_index
 
 LONGEST_MATCHED_PHRASE = 5
 SHORTEST_PLURAL = 4
+EXPECTED_READING = 6.0  # A reading that morphology expects needs this many times fewer votes.
+RARE_RATE = 3e-6  # Shares of a text below this say little.
 
 
 class Targets:
@@ -75,16 +77,41 @@ class Targets:
         The dictionaries settle whether "cuenta" is itself or a form of "contar".
         """
         lemma = self._language.lemma(form)
-        if entry not in self._listings.classes:
+        listed = self._listings.classes.get(entry)
+        if listed is None:
             return lemma
         tabled = self._language.table_lemmas.get(form, [])
-        nouns = [word for word in tabled if self._language.table_classes[word] == NOUN]
         singulars = [form[:-1]] if len(form) >= SHORTEST_PLURAL else []
-        return (
-            self._first_listed(entry, [*nouns, lemma, *tabled, form, *singulars])
-            or self._variants(entry).get(_without_accents(lemma))
-            or lemma
-        )
+        readings = [word for word in (lemma, *tabled, form, *singulars) if word in listed]
+        if not readings:
+            return self._variants(entry).get(_without_accents(lemma), lemma)
+        is_noun = bool(tabled) and self._language.table_classes[tabled[0]] == NOUN
+
+        def strength(word: str) -> float:
+            is_expected = bool(listed[word] & NOUN) if is_noun else word == lemma
+            return self._listings.votes[entry, word] * (EXPECTED_READING if is_expected else 1)
+
+        return max(readings, key=strength)
+
+    def currency(self, bitext: Corpus) -> NDArray[np.float64]:
+        """How much commoner each target is in the language at large than in the parallel text."""
+        seen = self._rates(zip(map(fold, bitext.vocabulary), bitext.counts.tolist(), strict=True))
+        rates = [self._rates(self._language.frequencies.items())] * 2
+        if any(self._language.table_counts.values()):
+            rates.append(self._rates(self._language.table_counts.items()))
+        return np.asarray((np.mean(rates, axis=0) + RARE_RATE) / (seen + RARE_RATE))
+
+    def _rates(self, counts: Iterable[tuple[str, float]]) -> NDArray[np.float64]:
+        """Each target's share of the text, in all its forms."""
+        totals = [0.0] * (len(self.keys) + 1)  # The last takes the words that are no target.
+        for form, count in counts:
+            for word in {
+                form,
+                self._language.lemma(form),
+                *self._language.table_lemmas.get(form, ()),
+            }:
+                totals[self.keys.find(word)] += count
+        return np.array(totals[:-1], np.float64) / float(max(sum(totals[:-1]), 1))
 
     def _first_listed(self, entry: int, keys: Iterable[str]) -> str | None:
         listed = self._listings.classes.get(entry, {})
