@@ -52,6 +52,9 @@ def numpy_scorers(vectors):
     def cosine_h1(senses, context):
         return take(unit, senses) @ take(unit, context).sum(0)
 
+    def cosine_h1_by_indexing(senses, context):  # The usual idiom, a little slower than `take`.
+        return unit[[rows[w] for w in senses]] @ unit[[rows[w] for w in context]].sum(0)
+
     def cosine_h2(senses, context):
         total = take(matrix, context).sum(0)
         return take(unit, senses) @ total / (total @ total) ** 0.5
@@ -66,10 +69,11 @@ def numpy_scorers(vectors):
         return -np.sqrt(np.maximum(squares, 0)).sum(1)
 
     return {
-        ("h1", "cosine"): cosine_h1,
-        ("h2", "cosine"): cosine_h2,
-        ("h1", "manhattan"): manhattan_h1,
-        ("h1", "euclidean"): euclidean_h1,
+        "cosine H1": (("h1", "cosine"), cosine_h1),
+        "cosine H1, NumPy indexing": (("h1", "cosine"), cosine_h1_by_indexing),
+        "cosine H2": (("h2", "cosine"), cosine_h2),
+        "Manhattan H1": (("h1", "manhattan"), manhattan_h1),
+        "Euclidean H1": (("h1", "euclidean"), euclidean_h1),
     }
 
 
@@ -103,8 +107,8 @@ def single_calls(vectors, random):
     for size, count in SIZES.items():
         sides = (spell(vectors, draw_ids(random, count, length)) for length in size)
         calls = list(zip(*sides, strict=True))
-        for options, peer in peers.items():
-            row = ["{} by {}".format(*size), " ".join(options)]
+        for name, (options, peer) in peers.items():
+            row = ["{} by {}".format(*size), name]
             for workload in calls[:1] * (count // 4), calls:
                 ours, theirs = side_by_side(vectors, options, peer, workload)
                 row += [f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"]

@@ -4,6 +4,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy
 
+from lexsel._simd cimport CACHE_LINE, prefetch
 from lexsel.text._vocabulary cimport (
     ABSENT, HEAD_BYTES, Key, WordTable, find, key_of, prefetch_slot,
 )
@@ -23,55 +24,62 @@ cdef enum:
     LONGEST_LATIN = 24
 
 
-cdef struct Probe:
-    Key key  # Of size 0 for an item that is left to the caller.
+cdef struct Spelling:
+    # A word in UTF-8, with the HEAD_BYTES readable bytes that hashing needs.
+    const char* text
+    size_t size  # 0 for an item that is left to the caller.
     char[2 * LONGEST_LATIN] room
 
 
-cdef inline Key _ascii_key(const char* text, size_t size, char* room) noexcept:
+cdef inline void _spell_ascii(const char* text, size_t size, Spelling* spelling) noexcept:
     # Nothing may be read after a short string, but its object's header lies before it.
     cdef size_t missing = HEAD_BYTES - min(size, <size_t>HEAD_BYTES)
     cdef uint64_t head
     memcpy(&head, text - missing, HEAD_BYTES)
     head >>= 8 * missing
-    memcpy(room, &head, HEAD_BYTES)
-    return key_of(<const char*>room if missing else text, size)
+    memcpy(spelling.room, &head, HEAD_BYTES)
+    spelling.text, spelling.size = <const char*>spelling.room if missing else text, size
 
 
-cdef inline Key _latin_key(const unsigned char* text, size_t length, char* room) noexcept:
+cdef inline void _spell_latin(const unsigned char* text, size_t length, Spelling* spelling) noexcept:
     cdef size_t index, size = 0
     cdef uint16_t code, utf8
     for index in range(length):
         code = text[index]
         utf8 = code if code < 0x80 else 0x80C0 | code >> 6 | (code & 0x3F) << 8
-        memcpy(room + size, &utf8, 2)
+        memcpy(&spelling.room[size], &utf8, 2)
         size += 1 + (code >> 7)
-    return key_of(room, size)
+    spelling.text, spelling.size = spelling.room, size
 
 
-cdef inline void _prepare(const WordTable* table, PyObject* item, Probe* probe) noexcept:
+cdef inline void _spell(PyObject* item, Spelling* spelling) noexcept:
     cdef size_t length = PyUnicode_GET_LENGTH(item) if PyUnicode_CheckExact(item) else 0
     if length and PyUnicode_IS_ASCII(item):
-        probe.key = _ascii_key(<const char*>PyUnicode_DATA(item), length, probe.room)
+        _spell_ascii(<const char*>PyUnicode_DATA(item), length, spelling)
     elif 0 < length <= LONGEST_LATIN and PyUnicode_KIND(item) == 1:
-        probe.key = _latin_key(<const unsigned char*>PyUnicode_DATA(item), length, probe.room)
+        _spell_latin(<const unsigned char*>PyUnicode_DATA(item), length, spelling)
     else:
-        probe.key.size = 0
-        return
-    prefetch_slot(table, &probe.key)
+        spelling.text, spelling.size = spelling.room, 0
 
 
 cdef inline void find_latin_words(
     const WordTable* table, PyObject** items, Py_ssize_t count, Py_ssize_t* ids
 ) noexcept:
     """The id of each item that is a known word in Latin-1, and ABSENT for all the others."""
-    cdef Probe[BLOCK_WORDS] probes
+    cdef Spelling[BLOCK_WORDS] spellings
+    cdef Key[BLOCK_WORDS] keys
     cdef Py_ssize_t index, size
     while count:
-        # Hashing a block of words before any is looked up lets the cache misses overlap.
+        # Taking a block of words through each step lets their cache misses overlap.
         size = min(count, <Py_ssize_t>BLOCK_WORDS)
         for index in range(size):
-            _prepare(table, items[index], &probes[index])
+            prefetch(items[index])
+            prefetch(<const char*>items[index] + CACHE_LINE)
         for index in range(size):
-            ids[index] = find(table, &probes[index].key) if probes[index].key.size else ABSENT
+            _spell(items[index], &spellings[index])
+        for index in range(size):
+            keys[index] = key_of(spellings[index].text, spellings[index].size)
+            prefetch_slot(table, &keys[index])
+        for index in range(size):
+            ids[index] = find(table, &keys[index]) if keys[index].size else ABSENT
         items, ids, count = items + size, ids + size, count - size
