@@ -79,6 +79,14 @@ def test_every_option_agrees_with_float64(simd_level, dim, senses, context):
         assert vectors.score(senses, context, *options) == pytest.approx(expected, 2e-5, 2e-5)
 
 
+@pytest.mark.parametrize("dim", [20, 300, 2000])
+def test_a_context_of_many_tiles(simd_level, dim):
+    vectors, senses, context = made_up(dim), ["a", "1", "2 3"], WORDS * 3
+    for options in OPTIONS:
+        expected = reference(vectors, senses, context, *options)
+        assert vectors.score(senses, context, *options) == pytest.approx(expected, 2e-5, 2e-5)
+
+
 @pytest.mark.parametrize("dim", [5, 40])
 def test_a_callers_function_runs_in_the_same_loop(simd_level, dim):
     vectors, senses, context = made_up(dim), ["a", "?", "1 2", "zero"], ["3", "?", "4", "zero"]

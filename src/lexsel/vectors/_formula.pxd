@@ -27,7 +27,7 @@ cdef struct Matrix:
 
 
 cdef struct Rows:
-    # Each is a row of the matrix, or -1 for none. Those past the matrix are the workspace's phrases.
+    # Rows of the matrix, or -1 for none. Those past the matrix are the workspace's phrases.
     const Py_ssize_t* ids
     Py_ssize_t count
 

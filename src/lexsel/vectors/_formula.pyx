@@ -1,11 +1,12 @@
 """H1 and H2 over rows of a matrix, without the GIL.
 
-H1(s, c) adds up F(s, w) over the words w of the context c. H2(s, c) is F(s, the sum of those words).
+H1(s, c) adds up F(s, w) over the words w of the context c. H2(s, c) is F(s, their sum).
 """
 
 import numpy as np
 
 from libc.math cimport INFINITY, isnan, sqrtf
+from libc.string cimport memset
 
 from lexsel._buffer cimport reserve
 from lexsel._simd cimport CACHE_LINE, active_level, prefetch
@@ -34,6 +35,10 @@ cdef extern from "similarity.h" nogil:
 cdef float SHORTEST = 1e-15
 cdef float LONGEST = 1e12
 
+cdef enum:
+    TILE_FLOATS = 6144  # 24 KB
+    MAX_TILE_WORDS = 32
+
 
 cdef struct Job:
     const similarity_kernels* kernels
@@ -45,7 +50,7 @@ cdef struct Job:
     Py_ssize_t word_count
     float* vector
     float* other_vector
-    float* results  # One for each word.
+    double* totals  # One for each sense.
 
 
 def prepare_matrix(matrix):
@@ -139,33 +144,51 @@ cdef void _compare_with_sum(const Job* job, float* scores) noexcept nogil:
         _scale(scores, job.sense_count, _inverse_length(job.vector, width))
 
 
-cdef float _compare_with_each(const Job* job, const Term* sense) noexcept nogil:
-    """H1 for one sense."""
+cdef float _compare_with_words(
+    const Job* job, const Term* sense, const Term* words, Py_ssize_t count
+) noexcept nogil:
     cdef const Formula* formula = job.formula
     cdef const float* vector = _vector_of(job, sense, job.vector)
+    cdef float[MAX_TILE_WORDS] results
     cdef Py_ssize_t word
     if formula.similarity == CUSTOM:
-        for word in range(job.word_count):
-            job.results[word] = formula.custom(
-                vector, _vector_of(job, &job.words[word], job.other_vector), job.matrix.dim
+        for word in range(count):
+            results[word] = formula.custom(
+                vector, _vector_of(job, &words[word], job.other_vector), job.matrix.dim
             )
     else:
         job.kernels.compare[<int>formula.similarity](
-            vector, job.words, job.word_count, job.matrix.width, job.results
+            vector, words, count, job.matrix.width, results
         )
-    cdef double total = 0
-    for word in range(job.word_count):
-        total += job.results[word]
-    return total / job.word_count if formula.averages else total
+    cdef float total = 0
+    for word in range(count):
+        total += results[word]
+    return total
+
+
+cdef void _compare_with_each(const Job* job, float* scores) noexcept nogil:
+    """H1. A tile of words stays in the first cache while all the senses pass over it."""
+    cdef Py_ssize_t fours = TILE_FLOATS // (4 * job.matrix.width)
+    cdef Py_ssize_t tile = min(4 * max(fours, 1), <Py_ssize_t>MAX_TILE_WORDS)
+    cdef Py_ssize_t sense, count, first = 0
+    cdef const Term* words
+    memset(job.totals, 0, job.sense_count * sizeof(double))
+    while first < job.word_count:
+        words, count = job.words + first, min(tile, job.word_count - first)
+        for sense in range(job.sense_count):
+            job.totals[sense] += _compare_with_words(job, &job.senses[sense], words, count)
+        first += count
+    for sense in range(job.sense_count):
+        scores[sense] = job.totals[sense] / (max(job.word_count, 1) if job.formula.averages else 1)
 
 
 cdef inline int _lay_out(Job* job, Buffer* scratch, Rows senses, Rows context) except -1 nogil:
-    cdef size_t terms = senses.count + context.count, floats = 2 * job.matrix.width + context.count
-    job.senses = <Term*>reserve(scratch, terms * sizeof(Term) + CACHE_LINE + floats * sizeof(float))
+    cdef size_t size = (senses.count + context.count) * sizeof(Term) + senses.count * sizeof(double)
+    job.senses = <Term*>reserve(scratch, size + CACHE_LINE + 2 * job.matrix.width * sizeof(float))
     job.words = job.senses + senses.count
-    job.vector = <float*>((<size_t>(job.senses + terms) | CACHE_LINE - 1) + 1)
+    job.totals = <double*>(job.words + context.count)
+    job.vector = <float*>((<size_t>(job.totals + senses.count) | CACHE_LINE - 1) + 1)
     job.other_vector = job.vector + job.matrix.width
-    job.results = job.other_vector + job.matrix.width
     return 0
 
 
@@ -178,16 +201,15 @@ cdef int score_rows(
     job.kernels, job.matrix, job.formula = similarity_kernels_at(active_level()), matrix, formula
     _lay_out(&job, &workspace.scratch, senses, context)
     cdef bint is_cosine = formula.similarity == COSINE
-    cdef bint is_cosine_h1 = is_cosine and not formula.sums_context
-    job.sense_count = _gather(matrix, workspace, senses, formula.normalizes or is_cosine, job.senses)
-    job.word_count = _gather(matrix, workspace, context, formula.normalizes or is_cosine_h1, job.words)
+    cdef bint unit_senses = formula.normalizes or is_cosine
+    cdef bint unit_words = formula.normalizes or (is_cosine and not formula.sums_context)
+    job.sense_count = _gather(matrix, workspace, senses, unit_senses, job.senses)
+    job.word_count = _gather(matrix, workspace, context, unit_words, job.words)
 
-    cdef Py_ssize_t sense
     if job.word_count and (formula.sums_context or is_cosine):
         _compare_with_sum(&job, scores)
     else:
-        for sense in range(job.sense_count):
-            scores[sense] = _compare_with_each(&job, &job.senses[sense]) if job.word_count else 0
+        _compare_with_each(&job, scores)
     return _spread(scores, job.sense_count, senses)
 
 

@@ -1,7 +1,7 @@
 """Finds a Python list of words in a vocabulary, reading the strings where they lie."""
 
 from cpython.object cimport PyObject
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from lexsel._simd cimport CACHE_LINE, prefetch
@@ -41,7 +41,7 @@ cdef inline void _spell_ascii(const char* text, size_t size, Spelling* spelling)
     spelling.text, spelling.size = <const char*>spelling.room if missing else text, size
 
 
-cdef inline void _spell_latin(const unsigned char* text, size_t length, Spelling* spelling) noexcept:
+cdef inline void _spell_latin(const uint8_t* text, size_t length, Spelling* spelling) noexcept:
     cdef size_t index, size = 0
     cdef uint16_t code, utf8
     for index in range(length):
@@ -57,7 +57,7 @@ cdef inline void _spell(PyObject* item, Spelling* spelling) noexcept:
     if length and PyUnicode_IS_ASCII(item):
         _spell_ascii(<const char*>PyUnicode_DATA(item), length, spelling)
     elif 0 < length <= LONGEST_LATIN and PyUnicode_KIND(item) == 1:
-        _spell_latin(<const unsigned char*>PyUnicode_DATA(item), length, spelling)
+        _spell_latin(<const uint8_t*>PyUnicode_DATA(item), length, spelling)
     else:
         spelling.text, spelling.size = spelling.room, 0
 

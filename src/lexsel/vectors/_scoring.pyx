@@ -193,7 +193,7 @@ cdef class SenseScorer:
         return scores
 
     def score_many(self, senses, contexts, Recipe recipe not None, float[:, ::1] scores not None):
-        """Fills a row of `scores` for each context. `senses` has a list for each, or one for all."""
+        """Fills a row of `scores` for each context. `senses` has a list for each, or just one."""
         if self.matrix.width == 0:
             self._prepare()
         cdef _Lists lists = _Lists()
