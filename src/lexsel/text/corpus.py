@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lexsel.errors import LexselError
 from lexsel.text import _encoder
 from lexsel.text._tokenizer import fold
 from lexsel.text._vocabulary import Vocabulary
@@ -30,6 +31,17 @@ class Corpus:
     def sentence(self, index: int) -> list[str]:
         ids = self.tokens[self.offsets[index] : self.offsets[index + 1]]
         return [self.vocabulary[word] for word in ids.tolist()]
+
+    def frequent_words(self, min_count: int) -> int:
+        """How many words occur `min_count` times. It is an error if none does."""
+        if not len(self.tokens):
+            raise LexselError("the text is empty: it has no words")
+        if self.counts[0] < min_count:
+            raise LexselError(
+                f"no word occurs min_count={min_count} times: the most frequent has a count of "
+                f"{self.counts[0]}; lower min_count, or give more text"
+            )
+        return int(np.count_nonzero(self.counts >= max(min_count, 1)))
 
     def map_words(self, rewrite: Callable[[str], str]) -> "Corpus":
         """The same sentences with each word rewritten; words that become equal are merged."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeAlias
 
 from lexsel.errors import LexselError
@@ -39,6 +39,22 @@ def read_corpus(
     """
     blocks = _blocks(source, encoding)
     return encode_blocks(blocks, tokenized=tokenized, threads=threads, progress=progress)
+
+
+def read_words(
+    text: TextSource, tokenized: bool, encoding: str, threads: int | None, progress: Progress | None
+) -> Corpus:
+    """`read_corpus`, with case folded unless the text comes as tokens."""
+    is_raw = not tokenized
+    if not isinstance(text, str | os.PathLike):
+        rest = iter(text)
+        first = list(islice(rest, 1))
+        is_raw &= all(isinstance(item, str | os.PathLike) for item in first)
+        text = chain(first, rest)
+    corpus = read_corpus(
+        text, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
+    )
+    return corpus.folded() if is_raw else corpus
 
 
 def encode_blocks(

@@ -1,9 +1,7 @@
 """Trains word vectors: from text to a corpus, then epoch by epoch."""
 
 import math
-import os
 from collections.abc import Callable
-from itertools import chain, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -13,7 +11,7 @@ from lexsel.files import ENCODING, StrPath, check_writable
 from lexsel.parallel import thread_count
 from lexsel.progress import Progress, Stage
 from lexsel.text.corpus import Corpus
-from lexsel.text.reading import TextSource, read_corpus
+from lexsel.text.reading import TextSource, read_words
 from lexsel.vectors.checkpoint import Checkpoint
 from lexsel.vectors.cooccurrence import Cooccurrences
 from lexsel.vectors.glove import Glove
@@ -69,7 +67,7 @@ def train_vectors(
     )
     if checkpoint is not None:
         check_writable(checkpoint)
-    corpus = _read(text, tokenized, encoding, threads, progress)
+    corpus = read_words(text, tokenized, encoding, threads, progress)
     return fit_vectors(
         corpus,
         settings,
@@ -90,7 +88,7 @@ def fit_vectors(
     on_epoch: EpochReport | None = None,
 ) -> Vectors:
     """Trains on an encoded corpus. Row n of the result belongs to the corpus's word n."""
-    words = _count_frequent(corpus, settings.min_count)
+    words = corpus.frequent_words(settings.min_count)
     trainer = _new_trainer(corpus, words, settings, thread_count(threads), progress)
     saved = None if checkpoint is None else Checkpoint(checkpoint, corpus, settings)
     losses = saved.restore(trainer) if saved else []
@@ -111,32 +109,6 @@ def fit_vectors(
     vectors = Vectors(corpus.vocabulary.take(np.arange(words)), trainer.matrix())
     vectors.losses = tuple(losses)
     return vectors
-
-
-def _read(
-    text: TextSource, tokenized: bool, encoding: str, threads: int | None, progress: Progress | None
-) -> Corpus:
-    is_raw = not tokenized
-    if not isinstance(text, str | os.PathLike):
-        rest = iter(text)
-        first = list(islice(rest, 1))
-        is_raw &= all(isinstance(item, str | os.PathLike) for item in first)
-        text = chain(first, rest)
-    corpus = read_corpus(
-        text, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
-    )
-    return corpus.folded() if is_raw else corpus
-
-
-def _count_frequent(corpus: Corpus, min_count: int) -> int:
-    if not len(corpus.tokens):
-        raise LexselError("the text is empty: it has no words")
-    if corpus.counts[0] < min_count:
-        raise LexselError(
-            f"no word occurs min_count={min_count} times: the most frequent has a count of "
-            f"{corpus.counts[0]}; lower min_count, or give more text"
-        )
-    return int(np.count_nonzero(corpus.counts >= max(min_count, 1)))
 
 
 def _new_trainer(
