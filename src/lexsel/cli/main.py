@@ -18,6 +18,7 @@ COMMANDS = {
     "vectors": "train, search, convert and evaluate word vectors",
     "align": "link the words of parallel text",
     "semeval": "run and score the cross-lingual SemEval tasks",
+    "classes": "group words into Brown classes, with bit-string paths",
     "info": "describe a model, and the kernels in use",
 }
 
