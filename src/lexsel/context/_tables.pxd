@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from lexsel.context._rows cimport PackedRows
+from lexsel.context.counts._interpolation cimport CountView
 from lexsel.lexicon._lexicon cimport Choices
 from lexsel.text._word_index cimport Index, Occurrence, lemma_of, lower_bound
 
@@ -79,8 +80,9 @@ cdef inline Records find_records(
 cdef class Tables:
     cdef object scorer
     cdef float prior_weight
-    cdef int sparse_count, dense_count
+    cdef int sparse_count, dense_count, counts_count
     cdef SparseView* sparse
     cdef DenseView* dense
+    cdef CountView* counts
 
     cdef void score(self, const Index* index, Occurrence occurrence, Choices* choices) noexcept nogil

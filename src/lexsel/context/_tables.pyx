@@ -8,6 +8,7 @@ from libc.string cimport memset
 from lexsel._simd cimport active_level
 from lexsel._views cimport float_data, int32_data, uint8_data
 from lexsel.context._rows cimport rows_kernels, rows_kernels_at
+from lexsel.context.counts._interpolation cimport interpolate_counts, view_counts
 from lexsel.lexicon._lexicon cimport MAX_CHOICES, UNPAIRED
 from lexsel.text._word_index cimport EDGE
 
@@ -152,22 +153,29 @@ cdef class Tables:
         self.sparse_count, self.dense_count = len(scorer.sparse), len(scorer.dense)
         self.sparse = <SparseView*>PyMem_Malloc(self.sparse_count * sizeof(SparseView))
         self.dense = <DenseView*>PyMem_Malloc(self.dense_count * sizeof(DenseView))
-        if self.sparse == NULL or self.dense == NULL:
+        self.counts_count = len(scorer.counts)
+        self.counts = <CountView*>PyMem_Malloc(self.counts_count * sizeof(CountView))
+        if self.sparse == NULL or self.dense == NULL or self.counts == NULL:
             raise MemoryError()
         for number, table in enumerate(scorer.sparse):
             self.sparse[number] = view_sparse(table)
         for number, table in enumerate(scorer.dense):
             self.dense[number] = _view_dense(table)
+        for number, table in enumerate(scorer.counts):
+            self.counts[number] = view_counts(table)
 
     def __dealloc__(self):
         PyMem_Free(self.sparse)
         PyMem_Free(self.dense)
+        PyMem_Free(self.counts)
 
     cdef void score(self, const Index* index, Occurrence occurrence, Choices* choices) noexcept nogil:
         """Turns the choices' log priors into the method's scores."""
         cdef int number
         for number in range(choices.count):
             choices.scores[number] *= self.prior_weight
+        for number in range(self.counts_count):
+            interpolate_counts(&self.counts[number], index, occurrence, choices)
         for number in range(self.sparse_count):
             _add_sparse(
                 &self.sparse[number], find_records(&self.sparse[number], index, occurrence), choices

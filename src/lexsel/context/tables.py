@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexsel.context._tables import MAX_DIM, MAX_REACH, NO_ROW
+from lexsel.context.counts.tables import CountTable
 from lexsel.lexicon.lexicon import Lexicon
 from lexsel.storage import require, require_indices, require_offsets
 
@@ -128,6 +129,7 @@ class Scorer:
     prior_weight: float = 1.0
     sparse: tuple[SparseTable, ...] = ()
     dense: tuple[DenseTable, ...] = ()
+    counts: tuple[CountTable, ...] = ()
 
     def check(self, lexicon: Lexicon) -> None:
         """Rejects tables that do not fit the lexicon."""
