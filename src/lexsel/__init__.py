@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lexsel.alignment.aligner import align as align
     from lexsel.context.classes.training import train_word_classes as train_word_classes
     from lexsel.context.classes.word_classes import WordClasses as WordClasses
+    from lexsel.context.counts.options import CountOptions as CountOptions
     from lexsel.context.mapper import Mapper as Mapper
     from lexsel.model.model import Model as Model
     from lexsel.model.model import load as load
@@ -27,6 +28,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Aligner": "lexsel.alignment.aligner",
     "align": "lexsel.alignment.aligner",
+    "CountOptions": "lexsel.context.counts.options",
     "WordClasses": "lexsel.context.classes.word_classes",
     "train_word_classes": "lexsel.context.classes.training",
     "Vectors": "lexsel.vectors.vectors",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexsel.cli.display import note, progress_bars
 from lexsel.cli.options import add_encoding, add_quiet, add_threads
+from lexsel.context.counts.options import CountOptions
 from lexsel.errors import LexselError
 from lexsel.files import check_writable, read_lines
 
@@ -14,6 +15,11 @@ FILE_OPTIONS = {
     "--examples": "a table of sentence, start, end and targets",
     "--source-text": "more text in the source language, for word vectors",
     "--target-text": "more text in the target language, for frequencies and word vectors",
+}
+COUNT_OPTIONS = {
+    "smoothing": "the prior's weight in the counting methods; 0 is none",
+    "substitute_count": "how often transfer must have seen a substitute",
+    "substitute_distance": "how far its translations may differ, from 0 to 1",
 }
 
 
@@ -41,6 +47,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--max-rows", type=int, default=200_000, metavar="N", help="the most sense vectors to learn"
     )
+    for name, description in COUNT_OPTIONS.items():
+        default = getattr(CountOptions, name)
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=type(default),
+            default=default,
+            metavar="N",
+            help=f"{description} (default: {default:g})",
+        )
     parser.add_argument("--notice", metavar="FILE", help="licence text to keep in the model")
     parser.add_argument("--seed", type=int, default=1)
     add_encoding(parser)
@@ -70,6 +85,7 @@ def run(arguments: Namespace) -> None:
             methods=arguments.methods,
             dim=arguments.dim,
             max_rows=arguments.max_rows,
+            count_options=CountOptions(**{name: vars(arguments)[name] for name in COUNT_OPTIONS}),
             notice="\n".join(read_lines(arguments.notice)) if arguments.notice else "",
             encoding=arguments.encoding,
             threads=arguments.threads,

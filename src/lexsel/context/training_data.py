@@ -1,15 +1,20 @@
 """What a method is given to learn from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexsel.context._tables import NO_ROW
+from lexsel.context.counts.options import CountOptions
+from lexsel.context.counts.tables import Counts
+from lexsel.context.neighbour_counts import count_neighbours
 from lexsel.lexicon.lexicon import Lexicon
 from lexsel.lexicon.occurrences import Occurrences
 from lexsel.progress import Progress
+from lexsel.text._word_index import EDGE
 from lexsel.text.language import Language
 from lexsel.text.word_index import WordIndex
 from lexsel.vectors.vectors import Vectors
@@ -31,6 +36,13 @@ class TrainingData:
     threads: int
     seed: int
     progress: Progress | None
+    count_options: CountOptions = field(default_factory=CountOptions)
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The links by the word before. A model file keeps them once for all methods."""
+        seen = count_neighbours(self.lexicon, self.links, side=-1)
+        return Counts.of_records(seen.entries, seen.contexts - EDGE, seen.members, seen.counts)
 
 
 def unit_vectors(matrix: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lexsel.alignment.training import align_corpora
 from lexsel.context._tables import MAX_DIM
+from lexsel.context.counts.options import CountOptions
 from lexsel.context.methods import METHODS
 from lexsel.context.tables import DIM_MULTIPLE
 from lexsel.context.training_data import TrainingData
@@ -60,6 +61,7 @@ def train(
     methods: str | Iterable[str] = "senses",
     dim: int = 128,
     max_rows: int = 200_000,
+    count_options: CountOptions | None = None,
     notice: str = "",
     encoding: str = ENCODING,
     threads: int | None = None,
@@ -117,6 +119,7 @@ def train(
         threads=reader.threads,
         seed=seed,
         progress=progress,
+        count_options=count_options or CountOptions(),
     )
     scorers = {name: METHODS[name](data) for name in dict.fromkeys(names)}
     settings["sentence_pairs"] = len(text.source)
