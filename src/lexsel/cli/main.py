@@ -15,6 +15,7 @@ COMMANDS = {
     "translate": "translate a word in its sentence",
     "gloss": "translate every content word of a text",
     "train": "train a model from parallel text",
+    "evaluate": "compare a model's methods on held-out text",
     "vectors": "train, search, convert and evaluate word vectors",
     "align": "link the words of parallel text",
     "semeval": "run and score the cross-lingual SemEval tasks",

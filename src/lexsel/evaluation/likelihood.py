@@ -23,8 +23,13 @@ class Predictions:
     is_right: NDArray[np.bool_]
 
     @property
+    def costs(self) -> NDArray[np.float64]:
+        """In bits."""
+        return -np.log2(np.maximum(self.likelihoods, PROBABILITY_FLOOR))
+
+    @property
     def bits(self) -> float:
-        return float(-np.log2(np.maximum(self.likelihoods, PROBABILITY_FLOOR)).mean())
+        return float(self.costs.mean())
 
     @property
     def accuracy(self) -> float:
@@ -49,13 +54,16 @@ class Predictions:
         return float(np.abs(gaps).sum() / max(len(confidences), 1))
 
 
-def predict(model: Model, examples: Sequence[Example], method: str | None = None) -> Predictions:
+def predict(
+    model: Model, examples: Sequence[Example], method: str | None = None, threads: int | None = None
+) -> Predictions:
     """Asks the model about each example, with no part of speech. Letter case does not matter."""
     answers = model.translate_batch(
         [example.sentence for example in examples],
         [(example.start, example.end) for example in examples],
         k=MAX_CHOICES,
         method=method,
+        threads=threads,
     )
     likelihoods, confidences = np.zeros((2, len(examples)))
     is_right = np.zeros(len(examples), bool)
