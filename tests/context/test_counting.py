@@ -40,7 +40,8 @@ def made_up_text():
     for centre, context in product(CENTRES, CONTEXTS):
         if centre in SPARSE and context in WITHHELD:
             continue
-        for _ in range(rng.choice([2, 8, 10, 12, 16, 24])):
+        is_rare = centre not in SPARSE and rng.random() < 0.15
+        for _ in range(2 if is_rare else rng.randint(8, 24)):
             stray = f"t{centre}{rng.choice('wzk')}"
             translation = planted(centre, context) if rng.random() < 0.85 else stray
             after = centre[:2] + "zz"
