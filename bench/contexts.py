@@ -1,0 +1,93 @@
+"""Trains every counting method and `senses`, and reports their cost and their likelihood.
+
+python -m bench.contexts PARALLEL_FOLDER LABELLED.tsv [--plot FILE] [--save MODEL]
+
+The folder holds pairs of files named NAME.en.xz and NAME.es.xz. Peak memory needs Linux.
+"""
+
+import argparse
+import re
+import time
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+import numpy as np
+
+import lexsel
+from bench.queries import ROUNDS, distinct_examples, microseconds
+from lexsel.cli.display import table
+from lexsel.cli.main import main as command
+from lexsel.context.methods import METHODS
+from lexsel.model import training
+
+NAMES = ["direct", "clusters", "cooccurrence", "cooccurrence-classes", "transfer", "neighbours"]
+NAMES.append("senses")
+
+
+def metered(costs, name, function):
+    """Notes a stage's seconds, and the peak megabytes of the whole process while it runs."""
+
+    def run(*arguments, **options):
+        Path("/proc/self/clear_refs").write_text("5")
+        start = time.perf_counter()
+        result = function(*arguments, **options)
+        peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+        costs[name] = time.perf_counter() - start, int(peak[1]) * 1024 / 1e6
+        return result
+
+    return run
+
+
+def train(folder, threads):
+    """The model, and the cost of each stage. Word vectors are a stage of their own."""
+    costs = {}
+    sources = sorted(folder.glob("*.en.xz"))
+    corpora = [(path, path.with_name(path.name.replace(".en.", ".es."))) for path in sources]
+
+    def prepare(data, fit=METHODS["prior"]):
+        metered(costs, "word vectors", data.source_vectors)()
+        return fit(data)
+
+    fits = {name: metered(costs, name, METHODS[name]) for name in NAMES} | {"prior": prepare}
+    align = metered(costs, "alignment", training.align_corpora)
+    with mock.patch.dict(METHODS, fits), mock.patch.object(training, "align_corpora", align):
+        model = lexsel.train(
+            corpora, source_lang="en", target_lang="es", methods=["prior", *NAMES], threads=threads
+        )
+    return model, costs
+
+
+def query_times(model, examples):
+    """Each method's median and 99th percentile, taking turns over the same distinct sentences."""
+    calls = [(e.sentence, (e.start, e.end)) for e in distinct_examples(examples)]
+    asks = [partial(model.translate, method=name) for name in NAMES]
+    rounds = [[microseconds(ask, calls) for ask in asks] for _ in range(ROUNDS)]
+    return dict(zip(NAMES, np.median(rounds, axis=0), strict=True))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("examples", help="a table of sentence, start, end and targets")
+    parser.add_argument("--plot", metavar="FILE")
+    parser.add_argument("--save", metavar="MODEL")
+    parser.add_argument("--threads", type=int, default=2)
+    arguments = parser.parse_args()
+    model, costs = train(arguments.folder, arguments.threads)
+    with TemporaryDirectory() as folder:
+        path = arguments.save or f"{folder}/model"
+        model.save(path)
+        times = query_times(lexsel.load(path), arguments.examples)
+        rows = [("stage", "seconds", "peak MB", "query µs", "99th percentile")]
+        for name, (seconds, megabytes) in costs.items():
+            query = [f"{value:.2f}" for value in times[name]] if name in times else ["", ""]
+            rows.append((name, f"{seconds:.1f}", f"{megabytes:,.0f}", *query))
+        print(table(rows, "<>>>>"), end="\n\n")
+        plot = ["--plot", arguments.plot] if arguments.plot else []
+        return command(["evaluate", "--model", path, "--examples", arguments.examples, *plot])
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
