@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from lexsel.cli.display import progress_bars, table
 from lexsel.cli.options import add_encoding, add_quiet, add_threads
-from lexsel.cli.plots import check_plot, save_plot
 from lexsel.errors import check_choice
+from lexsel.evaluation.plots import check_plot, save_plot
 
 if TYPE_CHECKING:
     from lexsel.evaluation.comparison import Comparison

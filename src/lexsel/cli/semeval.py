@@ -10,9 +10,9 @@ from lexsel.cli.options import add_encoding
 from lexsel.context.mapper import PRESETS, Mapper
 from lexsel.errors import LexselError
 from lexsel.evaluation import semeval
+from lexsel.evaluation.plots import check_plot
 from lexsel.evaluation.semeval.answers import SEPARATORS
 from lexsel.evaluation.semeval.scoring import UNITS
-from lexsel.evaluation.semeval.sweeps import check_plot
 from lexsel.files import check_writable
 from lexsel.model.model import Model, load
 from lexsel.text.dictionaries import read_dictionary

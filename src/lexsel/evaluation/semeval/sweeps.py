@@ -3,20 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 from lexsel.context.mapper import Mapper
-from lexsel.errors import LexselError, check_choice
+from lexsel.evaluation.plots import check_plot, save_plot
 from lexsel.evaluation.semeval.gold import Gold
 from lexsel.evaluation.semeval.items import Item
 from lexsel.evaluation.semeval.scoring import Score, score
 from lexsel.evaluation.semeval.systems import mapper_system, run
-from lexsel.files import StrPath, check_writable, replacing
+from lexsel.files import StrPath
 
 LIMITS = (1, 2, 3, None)
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 class Point(NamedTuple):
@@ -61,14 +58,6 @@ def gold_candidates(gold: Gold, vocabulary: Iterable[str]) -> dict[str, list[str
     }
 
 
-def check_plot(path: StrPath) -> None:
-    """Raises what `plot_sweeps` would, before a sweep has run."""
-    check_choice("a plot's suffix", Path(path).suffix.lower(), PLOT_SUFFIXES)
-    check_writable(path)
-    if find_spec("matplotlib") is None:
-        raise LexselError("plots need matplotlib: pip install 'lexsel[plot]'")
-
-
 def plot_sweeps(path: StrPath, sweeps: Mapping[str, Sequence[Point]]) -> None:
     """Draws the best measure's recall, with a panel for each named sweep."""
     check_plot(path)
@@ -87,5 +76,4 @@ def plot_sweeps(path: StrPath, sweeps: Mapping[str, Sequence[Point]]) -> None:
     panels[0].set_ylabel("best (recall, %)")
     panels[0].set_ylim(bottom=0)
     panels[0].legend()
-    with replacing(path) as temporary:
-        figure.savefig(temporary)
+    save_plot(figure, path)
