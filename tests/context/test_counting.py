@@ -129,7 +129,7 @@ def corpus():
 
 @pytest.fixture(autouse=True)
 def small_scale(monkeypatch):
-    monkeypatch.setattr(clusters, "LARGEST_SHARE", 0.12)
+    monkeypatch.setattr(clusters, "LARGEST_SHARE", 0.6)
     monkeypatch.setattr(cooccurrence, "CLOSEST", 5)
     monkeypatch.setattr(cooccurrence, "LEAST_SHARED_ENTRIES", 2)
     monkeypatch.setattr(cooccurrence, "CLASSES", 5)

@@ -18,7 +18,8 @@ from lexsel.context.training_data import TrainingData
 from lexsel.jit import kernel
 from lexsel.progress import Stage
 
-LARGEST_SHARE = 0.001  # A cluster is split while it has more than this share of the samples.
+# A cluster is split while it has more than this share of the samples of ambiguous words.
+LARGEST_SHARE = 0.001
 SMALLEST_SPLIT = 100  # In samples; this stops the splitting in a small corpus.
 LEAST_GAIN = 1e-6  # In nats; more than rounding can explain, so that the moves come to an end.
 UNPLACED = -1
@@ -30,7 +31,8 @@ def fit(data: TrainingData) -> Scorer:
     by_context = grouping(numbers, len(seen))
     entries = grouping(data.lexicon.candidate_entries(), data.lexicon.source.entry_count)
     translations = by_context @ pairs.translations
-    clusters = _find_clusters(translations @ entries.T, translations, data)
+    samples = by_context @ (pairs.totals * pairs.is_ambiguous(data.lexicon))
+    clusters = _find_clusters(translations @ entries.T, translations, samples, data)
 
     # A cluster is stored like one more context, which stands in for each of its members.
     names = context_count(data.lexicon) + np.arange(clusters.max(initial=-1) + 1)
@@ -41,10 +43,11 @@ def fit(data: TrainingData) -> Scorer:
     return count_scorer(data, _as_counts(names[pooled.row], pooled, data), substitutes)
 
 
-def _find_clusters(entries: csr_array, translations: csr_array, data: TrainingData) -> Indices:
+def _find_clusters(
+    entries: csr_array, translations: csr_array, samples: Indices, data: TrainingData
+) -> Indices:
     """The cluster of each row."""
     random = np.random.default_rng(data.seed)
-    samples = entries.sum(axis=1)
     largest = max(LARGEST_SHARE * samples.sum(), SMALLEST_SPLIT)
     rows = hstack([entries, translations], format="csr")
     signs = np.repeat([1.0, -1.0], [entries.shape[1], translations.shape[1]])

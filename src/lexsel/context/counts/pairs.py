@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array
 
 from lexsel.context.training_data import TrainingData
 from lexsel.jit import kernel
+from lexsel.lexicon.lexicon import Lexicon
 
 Indices = NDArray[np.int64]
 
@@ -36,11 +37,13 @@ class Pairs:
 
     @classmethod
     def of_ambiguous(cls, data: TrainingData) -> "Pairs":
-        """Those of entries seen with several translations. To the others all contexts are alike."""
         pairs = cls.of(data)
-        is_seen = pairs.translations.sum(axis=0) > 0
-        kinds = np.bincount(data.lexicon.candidate_entries(), is_seen)
-        return pairs.take(np.flatnonzero(kinds[pairs.entries] > 1))
+        return pairs.take(np.flatnonzero(pairs.is_ambiguous(data.lexicon)))
+
+    def is_ambiguous(self, lexicon: Lexicon) -> NDArray[np.bool_]:
+        """Whether the entry was seen with several translations. If not, all contexts are alike."""
+        is_seen = self.translations.sum(axis=0) > 0
+        return np.bincount(lexicon.candidate_entries(), is_seen)[self.entries] > 1
 
     def take(self, rows: Indices) -> "Pairs":
         columns = self.entries, self.contexts, self.totals, self.translations
