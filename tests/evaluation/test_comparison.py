@@ -124,6 +124,6 @@ def test_the_command_aligns_parallel_text(cli, model_path, world):
 
 def test_the_command_names_what_is_wrong(cli, model_path, world, examples_file):
     command = "evaluate", "--model", model_path, "--bitext", world.source, examples_file
-    assert f"{examples_file}: the source text has 1,500 lines" in cli(*command).err
+    assert f"1,500 lines but {examples_file} has 7" in cli(*command).err
     assert "method must be one of" in cli(*command, "--methods", "best").err
     assert ".svg" in cli(*command, "--plot", "chart.doc").err

@@ -1,6 +1,6 @@
 """Labels the words of held-out parallel text, by aligning it."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,7 +13,7 @@ from lexsel.progress import Progress
 from lexsel.text._tokenizer import fold, token_spans
 from lexsel.text.dictionaries import Example
 from lexsel.text.language import Language
-from lexsel.text.reading import read_bitext
+from lexsel.text.reading import check_parallel, read_corpus
 
 
 def label_bitext(
@@ -32,10 +32,9 @@ def label_bitext(
     """
     threads = thread_count(threads)
     sentences, translations = (list(read_lines(path, encoding)) for path in (source, target))
-    try:
-        sources, targets = read_bitext(sentences, translations, threads=threads, progress=progress)
-    except LexselError as error:
-        raise LexselError(f"{source} and {target}: {error}") from None
+    read = partial(read_corpus, threads=threads, progress=progress)
+    sides = read(sentences), read(translations)
+    sources, targets = check_parallel(sides, (str(source), str(target)))
     is_content = cache(Language(source_lang, sources).is_content_word)
     language = Language(target_lang, targets)
     targets = targets.folded()
