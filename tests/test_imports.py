@@ -14,9 +14,9 @@ ENTRY_POINTS = {SOURCE / "__init__.py", SOURCE / "__main__.py"}
 def test_no_layer_imports_a_later_one(layer):
     later = LAYERS[LAYERS.index(layer) + 1 :] if layer else LAYERS
     paths = (SOURCE / layer).rglob("*.p[yx]*") if layer else SOURCE.glob("*.p[yx]*")
-    sources = [path for path in paths if path.suffix != ".pyc" and path not in ENTRY_POINTS]
+    sources = [path for path in paths if path.parent.name != "__pycache__"]
     assert sources
-    for path in sources:
+    for path in set(sources) - ENTRY_POINTS:
         imported = re.findall(
             r"(?:from|import) lexsel(?:\.| import )(\w+)", path.read_text("utf-8")
         )
