@@ -64,6 +64,7 @@ cdef class Lattice:
             sentence.trellis.jumps = <float*>self._allocate(size * JUMP_KINDS * sizeof(float))
         self.scratch = <float*>self._allocate(scratch_size(size, size) * sizeof(float))
         self.cells = <Cell*>self._allocate(size * size * sizeof(Cell))
+        # A token has a row for each level, and each row may match any unit of the other sentence.
         self.matches = <Match*>self._allocate(LEVELS * LEVELS * size * sizeof(Match))
         self.last_position = <uint16_t*>self._allocate(len(tables.units) * sizeof(uint16_t))
         memset(self.last_position, 0, len(tables.units) * sizeof(uint16_t))
@@ -202,7 +203,6 @@ cdef void _add_counts(Lattice lattice, Sentence* own, Sentence* other) noexcept 
     cdef const uint16_t* last_position = lattice.last_position
     cdef Match* matches = lattice.matches
     cdef const Token* token
-    cdef const Token* partner
     cdef Py_ssize_t i, j, level, entry, found
     for i in range(1, own.length + 1):
         token = &own.tokens[i]
@@ -213,16 +213,25 @@ cdef void _add_counts(Lattice lattice, Sentence* own, Sentence* other) noexcept 
                 matches[found] = Match(token.counts[level][entry], j, level)
                 found += j != 0
         for entry in range(found):
-            j, level = matches[entry].position, matches[entry].level
-            while j:
-                partner = &other.tokens[j]
-                own.trellis.cells[i * own.trellis.stride + j] += (
-                    matches[entry].count * partner.weights[level] * token.rarities[level]
-                )
-                other.trellis.cells[j * other.trellis.stride + i] += (
-                    matches[entry].count * token.weights[level] * partner.rarities[level]
-                )
-                j = partner.earlier[level]
+            _add_match(own, other, i, matches[entry])
+
+
+cdef inline void _add_match(
+    Sentence* own, Sentence* other, Py_ssize_t i, Match match
+) noexcept nogil:
+    """Adds a count to the cells of word i with each occurrence of the partner."""
+    cdef const Token* token = &own.tokens[i]
+    cdef const Token* partner
+    cdef Py_ssize_t j = match.position
+    while j:
+        partner = &other.tokens[j]
+        own.trellis.cells[i * own.trellis.stride + j] += (
+            match.count * partner.weights[match.level] * token.rarities[match.level]
+        )
+        other.trellis.cells[j * other.trellis.stride + i] += (
+            match.count * token.weights[match.level] * partner.rarities[match.level]
+        )
+        j = partner.earlier[match.level]
 
 
 cdef void _forget_positions(Lattice lattice, const Sentence* sentence) noexcept nogil:

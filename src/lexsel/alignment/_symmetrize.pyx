@@ -1,4 +1,4 @@
-"""Combines the links of the two directions, as in Koehn et al. (2005)."""
+"""Combines the links of the two directions."""
 
 from libc.string cimport memset
 

@@ -23,9 +23,11 @@ BACKOFF_SHARE = 0.3
 LEAST_SHARE = 0.0005
 LEAST_LIFT = 0.5
 
+# The weight of leaving an average word unlinked, where an unrelated partner would weigh 1.
 NULL_WEIGHT = 0.15
 NULL_PRIOR_WORDS = 2.0
 
+# The most frequent words of both sides have their own jump probabilities.
 JUMP_CLASSES = 512
 JUMP_PRIOR_WORDS = 30.0
 
@@ -146,14 +148,18 @@ def _null_weights(linked: Floats, occurrences: Floats) -> Floats:
 
 def _jump_tables(counts: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Smooths each class of words towards its side, and each side towards one step forward."""
-    reach = (JUMPS - 2) // 2
-    prior = np.append(0.6 ** np.abs(np.arange(-reach, reach + 1) - 1), 0.3)
-    prior[reach + 1] *= 2
     by_side = counts.reshape(2, -1, 2, JUMPS) / ONE
-    usual = _normalized(by_side[0].sum(axis=0) + prior)
+    usual = _normalized(by_side[0].sum(axis=0) + _jump_prior())
     after, into = _normalized(by_side + JUMP_PRIOR_WORDS * usual)
     into /= usual
     return after.reshape(-1, JUMPS).astype(np.float32), into.reshape(-1, JUMPS).astype(np.float32)
+
+
+def _jump_prior() -> Floats:
+    """Pseudo-counts that peak at one step forward. The last is for all far jumps together."""
+    reach = (JUMPS - 2) // 2
+    distances = np.arange(-reach, reach + 1)
+    return np.append(np.where(distances == 1, 2, 0.6 ** np.abs(distances - 1)), 0.3)
 
 
 def _normalized(weights: Floats) -> Floats:

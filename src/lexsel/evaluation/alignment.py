@@ -1,4 +1,4 @@
-"""The alignment error rate of Och and Ney (2003), against sure and possible gold links."""
+"""The alignment error rate, against sure and possible gold links."""
 
 import re
 from collections.abc import Iterable, Sequence
