@@ -106,7 +106,15 @@ def test_gold_links_score_the_last_pairs(cli, files, write):
     assert "last 3 pairs" in result.err
 
 
-@pytest.mark.parametrize(("gold", "message"), [("0-99\n", "line 1"), ("0-0\n" * 301, "301 lines")])
+@pytest.mark.parametrize(
+    ("gold", "message"),
+    [
+        ("0-99\n", "line 1"),
+        ("0-0\n" * 301, "301 lines"),
+        ("0-0\n\n", "line 2"),
+        ("0-0\r1-1\r", "CR alone"),
+    ],
+)
 def test_gold_links_for_other_text_are_refused(cli, files, write, gold, message):
     result = cli("align", *files, "--gold", write("gold", gold))
     assert (result.status, result.out) == (1, "")

@@ -102,6 +102,11 @@ def _check_gold(path: str, gold: list[GoldLinks], source: Corpus, target: Corpus
     """Catches gold links that are for other text, or that count from one."""
     if not 0 < len(gold) <= len(source):
         raise LexselError(f"{path} has {len(gold):,} lines, for {len(source):,} sentence pairs")
+    if len(gold) < len(source) and not any(gold[-1]):
+        raise LexselError(
+            f"{path}, line {len(gold)}: the last line has no links, and a stray one would shift "
+            "all the others; remove it, or give a line for every sentence pair"
+        )
     lengths = (np.diff(side.offsets)[-len(gold) :].tolist() for side in (source, target))
     for number, (links, rows, columns) in enumerate(zip(gold, *lengths, strict=True), start=1):
         for i, j in links.sure | links.possible:

@@ -32,6 +32,8 @@ def read_gold_links(path: StrPath, encoding: str = ENCODING) -> list[GoldLinks]:
     """
     gold = []
     for number, line in enumerate(read_lines(path, encoding), start=1):
+        if "\r" in line.rstrip():
+            raise LexselError(f"{path}, line {number}: lines must end in LF or CRLF, not CR alone")
         columns = line.split("\t")
         has_text = len(columns) == 3 and not all(map(_LINK.fullmatch, line.split()))
         sure: set[tuple[int, int]] = set()
