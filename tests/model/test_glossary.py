@@ -49,3 +49,17 @@ def test_an_empty_glossary_changes_nothing(model):
 def test_a_bad_glossary_is_refused(model, glossary):
     with pytest.raises(LexselError, match="glossary"):
         model.with_glossary(glossary)
+
+
+@pytest.mark.parametrize(
+    ("terms", "text", "expected"),
+    [
+        ({"bank": "X", "banks abroad": "Y"}, "banks", [("banks", "X")]),
+        ({"wet bank": "X", "banks": "Y"}, "wet banks, banks", [("wet banks", "X"), ("banks", "Y")]),
+        ({"view": "X"}, "point of view", [("point",), ("view", "X")]),
+        ({"bank": "X", "bank on": "Y"}, "the bank on", [("bank", "X")]),
+    ],
+)
+def test_terms_that_overlap(model, terms, text, expected):
+    glosses = model.with_glossary(terms).gloss(text)
+    assert [(gloss.word, *words(gloss.translations)) for gloss in glosses] == expected

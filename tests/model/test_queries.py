@@ -71,6 +71,8 @@ def test_a_least_probability_abstains(model):
         ("we take off now", "take", "despegar"),
         ("we take off now", "take off", "despegar"),
         ("we take the boat off.", "take", "despegar"),
+        ("a take off now", "take", "tomar"),
+        ("my point of view", "my point of view", "punto de vista"),
         ("my point of view", "point of view", "punto de vista"),
         ("the viewpoint", "viewpoint", "punto de vista"),
         ("the city of paris", "paris", "París"),
@@ -86,6 +88,8 @@ def test_the_callers_candidates_are_ranked(model):
     assert best(answers) == "Orillas"
     assert sorted(dict(answers)) == sorted(set(candidates))
     assert sum(dict(answers).values()) == pytest.approx(1)
+    lookalikes = ["bancarrota", "banco de arena", "bancos"]
+    assert best(model.translate(MONEY, "bank", candidates=lookalikes)) == "bancos"
     assert best(model.translate(MONEY, "bank", candidates=candidates)) == "banco"
     assert len(model.translate("zzz", "zzz", candidates=["banco", "perro"])) == 2
     assert model.translate(RIVER, "bank", candidates=[]) == []

@@ -20,6 +20,8 @@ def read(tmp_path, text):
         "My terms;;\n;;\npos;Spanish;English\nNoun;orilla;bank\n\n;;\nv.;despegar, irse;take off\n",
         'sep=,\n"en", "es-MX", "pos"\n"bank", "orilla", "n"\n"take  off", "despegar, irse", "v"\n',
         'My terms\n\n bank \torilla\tn\nuntranslated\t\t\ntake off\t"despegar, irse"\tv\n',
+        '"id, old",es_ES,English (US),pos\nT1,orilla,bank,n.f.\nT2,"despegar, irse",take off,vi',
+        "Spanish term;English term;pos\norilla;bank;nf\ndespegar, irse;take off;v\n",
         "bank;orilla;n\ntake off;despegar, irse;v\n",
     ],
 )
@@ -31,6 +33,8 @@ def test_a_dictionary_reads_the_same_however_it_was_saved(tmp_path, text):
     ("text", "problem"),
     [
         ("", "is empty"),
+        ("a\tb\rc\td\r", "bare carriage returns"),
+        ("source;target;count\na;b;1.500\n", "line 2: the count '1.500'"),
         ("source,target\n", "is empty"),
         ("source,target\nbank,\n", "no row with both"),
         ("bank orilla\n", "line 1: expected the columns source, target"),

@@ -28,9 +28,9 @@ TMX = """<?xml version="1.0" encoding="{}"?>
 PO = r"""msgid ""
 msgstr "Language: es_ES\n"
 
-msgid "Yes, the bank"
+msgid "Yes, the _bank"
 msgstr "Sí, "
-"el banco"
+"el b_anco"
 
 #, fuzzy
 msgid "a dog"

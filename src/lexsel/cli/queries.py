@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lexsel.cli.options import add_encoding
-from lexsel.files import read_blocks
+from lexsel.files import ENCODING, read_blocks
 from lexsel.model.results import Translation
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def add_query_arguments(parser: ArgumentParser, k: int) -> None:
     parser.add_argument(
         "--glossary", metavar="FILE", help="a table of terms that override the model"
     )
+    parser.add_argument("--glossary-encoding", default=ENCODING, metavar="NAME")
     parser.add_argument("-k", type=int, default=k, help=f"translations to show (default: {k})")
     parser.add_argument("--method", metavar="NAME", help="one of those that `lexsel info` lists")
     parser.add_argument(
@@ -35,7 +36,7 @@ def open_model(arguments: Namespace) -> "Model":
     model = load(arguments.model)
     if arguments.glossary is None:
         return model
-    return model.with_glossary(arguments.glossary, encoding=arguments.encoding)
+    return model.with_glossary(arguments.glossary, encoding=arguments.glossary_encoding)
 
 
 def input_batches(given: list[str], encoding: str) -> Iterator[list[str]]:

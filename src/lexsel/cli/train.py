@@ -70,6 +70,8 @@ def run(arguments: Namespace) -> None:
     for files in arguments.bitext:
         if len(files) > 2 or (len(files) == 2 and any(map(holds_both_sides, files))):
             raise LexselError(f"give --bitext once for each corpus, not once for {' '.join(files)}")
+    if arguments.output == "-":
+        raise LexselError("a model cannot go to standard output; name a file")
     check_writable(arguments.output)
     with progress_bars(arguments.quiet) as progress:
         model = train(

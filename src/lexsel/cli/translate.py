@@ -42,6 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.explain and arguments.candidate:
+        raise LexselError("--explain is about the model's own answer, so it takes no --candidate")
     model = open_model(arguments)
     translate = partial(
         model.translate,

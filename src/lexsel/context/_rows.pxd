@@ -17,7 +17,9 @@ cdef extern from "rows.h" nogil:
         void sum_learned(const LearnedRows*, const int32_t*, const float*, int, float*) nogil
         void dot_packed(const PackedRows*, const int32_t*, int, const float*, float*) nogil
         void dot_learned(const LearnedRows*, const int32_t*, int, const float*, float*) nogil
-        void ascend(const LearnedRows*, const int32_t*, const float*, int, const float*, float) nogil
+        void ascend(
+            const LearnedRows*, const int32_t*, const float*, int, const float*, float
+        ) nogil
         void softmax(float*, int) nogil
 
     const rows_kernels* rows_kernels_at(int level)

@@ -120,9 +120,9 @@ cdef void _find_gradients(Step* step, float weight) noexcept nogil:
 cdef class Learner:
     """Changes `words`, `senses` and the sparse tables' weights in place.
 
-    Each group of lessons also learns a bias for every menu item, which is then thrown away. It takes
-    up the difference between the group's own frequencies and the prior, which would otherwise leak
-    into the vectors.
+    Each group of lessons also learns a bias for every menu item, which is then thrown away. It
+    takes up the difference between the group's own frequencies and the prior, which would otherwise
+    leak into the vectors.
     """
 
     cdef list owners
@@ -184,8 +184,8 @@ cdef class Learner:
         cdef Occurrence occurrence = word_at(
             &self.lexicon.source, &self.tokens[self.positions[lesson]]
         )
-        cdef int32_t menu_start = self.lexicon.menu_offsets[self.lexicon.unit_menus[occurrence.unit]]
-        cdef float* biases = &self.biases[self.groups[lesson], menu_start, 0]
+        cdef int32_t menu = self.lexicon.unit_menus[occurrence.unit]
+        cdef float* biases = &self.biases[self.groups[lesson], self.lexicon.menu_offsets[menu], 0]
         cdef float* bias
         cdef int choice
         read_menu(&self.lexicon, occurrence, &step.choices)

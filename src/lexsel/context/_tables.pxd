@@ -57,7 +57,9 @@ cdef struct Records:
 
 cdef WindowView view_window(window) except *
 cdef SparseView view_sparse(table) except *
-cdef void collect_terms(const WindowView* window, Occurrence occurrence, Terms* terms) noexcept nogil
+cdef void collect_terms(
+    const WindowView* window, Occurrence occurrence, Terms* terms
+) noexcept nogil
 
 
 cdef inline Records find_records(
@@ -85,4 +87,6 @@ cdef class Tables:
     cdef DenseView* dense
     cdef CountView* counts
 
-    cdef void score(self, const Index* index, Occurrence occurrence, Choices* choices) noexcept nogil
+    cdef void score(
+        self, const Index* index, Occurrence occurrence, Choices* choices
+    ) noexcept nogil

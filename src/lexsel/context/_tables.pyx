@@ -77,7 +77,9 @@ cdef inline void _walk(
             terms.count += 1
 
 
-cdef void collect_terms(const WindowView* window, Occurrence occurrence, Terms* terms) noexcept nogil:
+cdef void collect_terms(
+    const WindowView* window, Occurrence occurrence, Terms* terms
+) noexcept nogil:
     """Fills in the terms of each section."""
     terms[0].count = terms[1].count = terms[2].count = 0
     _walk(window, occurrence.first, -1, window.far_weights, window.far_reach, &terms[0])
@@ -103,7 +105,9 @@ cdef inline float _length(const float* vector, size_t width) noexcept nogil:
     return sqrtf(square)
 
 
-cdef void _add_dense(const DenseView* table, Occurrence occurrence, Choices* choices) noexcept nogil:
+cdef void _add_dense(
+    const DenseView* table, Occurrence occurrence, Choices* choices
+) noexcept nogil:
     cdef const rows_kernels* kernels = rows_kernels_at(active_level())
     cdef Terms[MAX_SECTIONS] terms
     cdef float[MAX_SECTIONS * MAX_DIM] context
@@ -169,7 +173,9 @@ cdef class Tables:
         PyMem_Free(self.dense)
         PyMem_Free(self.counts)
 
-    cdef void score(self, const Index* index, Occurrence occurrence, Choices* choices) noexcept nogil:
+    cdef void score(
+        self, const Index* index, Occurrence occurrence, Choices* choices
+    ) noexcept nogil:
         """Turns the choices' log priors into the method's scores."""
         cdef int number
         for number in range(choices.count):

@@ -13,7 +13,7 @@ from lexsel.text._word_index import FormKind
 # The weight of a lesson from a link, a labelled example and a gloss.
 GROUPS = (1.0, 1.0, 1.0)
 # An entry with more occurrences than this keeps only the geometric mean of the two numbers.
-AMPLE_OCCURRENCES = 2_000
+AMPLE_OCCURRENCES = 5_000
 FUNCTION_WORD_SHARE = 0.2
 
 

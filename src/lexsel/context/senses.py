@@ -26,6 +26,7 @@ EPOCHS = 1
 LEAST_STEPS = 20_000  # A small corpus gets more passes, up to MOST_EPOCHS.
 MOST_EPOCHS = 10
 LESSONS_PER_CHUNK = 10_000
+ROWS_PER_BLOCK = 1024
 RUN_LENGTH = 8  # So many lessons of one word are taken in a row, while its rows are in cache.
 
 REACH = 15
@@ -46,11 +47,11 @@ CONTEXT_WEIGHT = 0.72
 class Rates:
     """AdaGrad's step size for each kind of parameter, and what else shapes a step."""
 
-    senses: float = 0.6
+    senses: float = 1.0
     words: float = 0.15
     neighbours: float = 0.15
     biases: float = 0.3
-    start: float = 1.0  # The sum of squared gradients before the first step.
+    start: float = 0.5  # The sum of squared gradients before the first step.
     dropout: float = 0.2  # The share of a window's words to hide.
     sure_prior: float = 0.05  # Wrong choices that are less likely than this are only sampled.
 
@@ -155,8 +156,9 @@ def _merge_rows(
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
     sums = parts[firsts]
     merged = np.zeros((len(sums), senses.shape[1]), np.float32)
-    for part in sums.T:
-        merged[part != NO_ROW] += senses[part[part != NO_ROW]]
+    for start, stop in spans(len(sums), ROWS_PER_BLOCK):
+        block = sums[start:stop]
+        senses[block].sum(axis=1, where=block[..., None] != NO_ROW, out=merged[start:stop])
     packed = PackedMatrix.pack(merged)
     packed = replace(packed, scales=packed.scales * np.float32(CONTEXT_WEIGHT))
     candidate_rows, target_rows = np.split(inverse.astype(np.int32), [len(rows)])

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 from lexsel.context._tables import MAX_DIM, MAX_REACH, NO_ROW
 from lexsel.context.counts.tables import CountTable
 from lexsel.lexicon.lexicon import Lexicon
+from lexsel.parallel import spans
 from lexsel.storage import require, require_indices, require_offsets
 
 DIM_MULTIPLE = 32
 _CODE_CENTRE = 7.5
 # Sixteen even steps fit a bell curve best when they are a third of its deviation apart.
 _STEPS_PER_DEVIATION = 3.0
+_ROWS_PER_BLOCK = 1024  # So that the temporary arrays stay in cache.
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,11 @@ class PackedMatrix:
 
     @classmethod
     def pack(cls, matrix: NDArray[np.float32]) -> "PackedMatrix":
-        steps = np.sqrt(np.mean(np.square(matrix), axis=1, keepdims=True)) / _STEPS_PER_DEVIATION
-        scaled = matrix / np.maximum(steps, 1e-20)
-        codes = np.clip(np.rint(scaled + _CODE_CENTRE), 0, 15).astype(np.uint8)
-        levels = codes - np.float32(_CODE_CENTRE)
-        # Scaling to the original length keeps clipping from shrinking the dot products.
-        scales = np.linalg.norm(matrix, axis=1) / np.linalg.norm(levels, axis=1)
-        low, high = np.hsplit(codes, 2)
-        return cls(low | high << 4, scales.astype(np.float32))
+        codes = np.empty((len(matrix), matrix.shape[1] // 2), np.uint8)
+        scales = np.empty(len(matrix), np.float32)
+        for start, stop in spans(len(matrix), _ROWS_PER_BLOCK):
+            codes[start:stop], scales[start:stop] = _quantize(matrix[start:stop])
+        return cls(codes, scales)
 
     def unpack(self) -> NDArray[np.float32]:
         levels = np.hstack([self.codes & 15, self.codes >> 4]) - np.float32(_CODE_CENTRE)
@@ -136,6 +135,15 @@ class Scorer:
         require(0 <= self.prior_weight <= 100, "the prior has an absurd weight")
         for table in self.dense:
             table.check(lexicon)
+
+
+def _quantize(rows: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+    steps = np.sqrt(np.mean(np.square(rows), axis=1, keepdims=True)) / _STEPS_PER_DEVIATION
+    codes = np.clip(np.rint(rows / np.maximum(steps, 1e-20) + _CODE_CENTRE), 0, 15)
+    # Scaling to the original length keeps clipping from shrinking the dot products.
+    scales = np.linalg.norm(rows, axis=1) / np.linalg.norm(codes - _CODE_CENTRE, axis=1)
+    low, high = np.hsplit(codes.astype(np.uint8), 2)
+    return low | high << 4, scales
 
 
 def _require_moderate(name: str, values: NDArray[np.float32]) -> None:

@@ -9,6 +9,7 @@ cpdef enum:
 
 cdef enum:
     UNPAIRED = MAX_CANDIDATES  # The member number of a word that is not among the candidates.
+    UNPAIRED_LOG_PRIOR = -8
 
 
 cdef struct LexiconView:
@@ -33,10 +34,28 @@ cdef struct Choices:
 
 cdef LexiconView view_lexicon(lexicon) except *
 cdef void read_menu(const LexiconView* lexicon, Occurrence occurrence, Choices* out) noexcept nogil
-cdef bint keep_class(const LexiconView* lexicon, uint8_t word_class, Choices* choices) noexcept nogil
+cdef bint keep_class(
+    const LexiconView* lexicon, uint8_t word_class, Choices* choices
+) noexcept nogil
 
 
 cdef inline uint8_t class_of(
     const LexiconView* lexicon, const Choices* choices, int choice
 ) noexcept nogil:
     return lexicon.candidate_classes[choices.first_candidate + choices.members[choice]]
+
+
+cdef inline int top_choice(const Choices* choices) noexcept nogil:
+    cdef int choice, top = 0
+    for choice in range(choices.count):
+        if choices.scores[choice] > choices.scores[top]:
+            top = choice
+    return top
+
+
+cdef inline float score_of(const Choices* choices, int32_t target, float otherwise) noexcept nogil:
+    cdef int choice
+    for choice in range(choices.count):
+        if choices.targets[choice] == target:
+            return choices.scores[choice]
+    return otherwise

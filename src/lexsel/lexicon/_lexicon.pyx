@@ -39,7 +39,9 @@ cdef void read_menu(const LexiconView* lexicon, Occurrence occurrence, Choices* 
         out.scores[choice] = lexicon.menu_costs[start + choice] * <float>(-1.0 / COST_STEPS_PER_NAT)
 
 
-cdef bint keep_class(const LexiconView* lexicon, uint8_t word_class, Choices* choices) noexcept nogil:
+cdef bint keep_class(
+    const LexiconView* lexicon, uint8_t word_class, Choices* choices
+) noexcept nogil:
     """Drops the choices known to be another part of speech, or is false if none would stay."""
     cdef uint8_t classes
     cdef int choice, kept = 0

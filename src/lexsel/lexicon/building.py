@@ -54,7 +54,7 @@ def build_lexicon(
     positions, sentences = positions[words], text.sentences[words]
     units = units_at(index, tokens, positions)
     ends = _encoded(text.target, sentences, text.target_positions[words])
-    linked = targets.resolve(index.unit_entries()[units], text.target, ends)
+    linked = targets.resolve(index, units, text.target, ends)
 
     links = LinkCounts.tally(units, linked, text.sentence_corpora[sentences])
     is_stray = _find_strays(index, targets, links)

@@ -17,8 +17,9 @@ from lexsel.text.language import Language
 FREQUENCY_POWER = 0.35
 AGREEMENT_POWER = 1.3
 UNSEEN_SENSE_USES = 0.5
-# A phrase joins its only content word if that has this share of its votes.
-PHRASE_VOTES = 0.3
+# A variant joins its plainer word if that has this many times its votes. So "daughter" keeps "hija"
+# though one dictionary also gives "hijo", and "result" keeps "resultado" beside "resultar".
+PHRASE_VOTES, INFLECTION_VOTES, PARTICIPLE_VOTES = 0.3, 1.0, 2.5
 
 
 class Listings:
@@ -68,24 +69,15 @@ class Listings:
 
     def _merge_variants(self) -> None:
         """Folds "niña" into "niño", and "después de" into "después", where a word lists both."""
-        merged: dict[tuple[int, str], str] = {}
         plainer_of = cache(self._plainer)
-        for unit, key in self.support:
-            entry, plainer = self._entries[unit], plainer_of(key)
-            listed = self.classes[entry]
-            if plainer == key or plainer not in listed:
-                continue
-            is_same_class = listed[key] & listed[plainer] or not listed[key] | listed[plainer]
-            is_final = plainer_of(plainer) == plainer or plainer_of(plainer) not in listed
-            if is_final and (" " in key or is_same_class):
-                merged[entry, key] = plainer
-        # "daughter" keeps "hija" even if one dictionary also gives "hijo".
         merged = {
             (entry, key): plainer
-            for (entry, key), plainer in merged.items()
-            if self.votes[entry, plainer]
-            >= self.votes[entry, key] * (PHRASE_VOTES if " " in key else 1)
+            for (entry, key), votes in self.votes.items()
+            for plainer, least_share in plainer_of(key)
+            if self.votes.get((entry, plainer), 0) >= least_share * votes
+            and (least_share != INFLECTION_VOTES or self._is_same_class(entry, key, plainer))
         }
+        merged = {pair: word for pair, word in merged.items() if (pair[0], word) not in merged}
         for unit, key in list(self.support):
             if plainer := merged.get((self._entries[unit], key), ""):
                 self.support[unit, plainer] += self.support.pop((unit, key))
@@ -93,12 +85,19 @@ class Listings:
             self.classes[entry][plainer] |= self.classes[entry].pop(key)
             self.votes[entry, plainer] += self.votes.pop((entry, key))
 
-    def _plainer(self, key: str) -> str:
-        """A word's lemma, or a phrase's only content word."""
-        if " " not in key:
-            return self._language.table_lemmas.get(key, [self._language.lemma(key)])[0]
-        content = list(filter(self._language.is_content_word, key.split(" ")))
-        return content[0] if len(content) == 1 else key
+    def _plainer(self, key: str) -> list[tuple[str, float]]:
+        """The words that a target may be a variant of, and the share of its votes they need."""
+        language = self._language
+        if " " in key:
+            content = list(filter(language.is_content_word, key.split(" ")))
+            return [(content[0], PHRASE_VOTES)] if len(content) == 1 else []
+        lemma = language.table_lemmas.get(key, [language.lemma(key)])[0]
+        verbs = [(verb, PARTICIPLE_VOTES) for verb in language.infinitives(key)]
+        return verbs if lemma == key else [*verbs, (lemma, INFLECTION_VOTES)]
+
+    def _is_same_class(self, entry: int, key: str, other: str) -> bool:
+        first, second = self.classes[entry][key], self.classes[entry][other]
+        return bool(first & second or not first | second)
 
     def _popularity(self, key: str) -> float:
         words = key.split(" ")

@@ -15,11 +15,11 @@ VOLUME_UNDAMPED = 5.0
 # Links that no dictionary backs lose a discount, and then count this much. They count less still
 # if the target mostly translates other words, as collocates and function words do.
 UNLISTED_DISCOUNT = 0.7
-UNLISTED_TRUST = 0.6
+UNLISTED_TRUST = 0.5
 EXCLUSIVE_SHARE = 0.005
 STRAY_SHARE = 0.3
 # The dictionaries and the lemma count as this many links of a unit, plus this share of them.
-DICTIONARY_LINKS, DICTIONARY_SHARE = 2.0, 0.07
+DICTIONARY_LINKS, DICTIONARY_SHARE = 3.0, 0.1
 LEMMA_LINKS, LEMMA_SHARE = 4.0, 0.1
 PHRASAL_FALLBACK = 0.4  # A phrasal verb leans less on its lemma than an inflection does.
 NAME_WEIGHT = 0.2  # Of a capitalized form's links, in its lemma's.

@@ -1,8 +1,9 @@
 """Turns the target word at the end of a link into the answer that a user wants to see."""
 
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,12 @@ from lexsel.text._vocabulary import Vocabulary
 from lexsel.text._word_index import UNKNOWN, covering_phrases
 from lexsel.text.corpus import Corpus
 from lexsel.text.language import Language
-from lexsel.text.parts_of_speech import NOUN
-from lexsel.text.word_index import build_word_index
+from lexsel.text.parts_of_speech import ADJECTIVE, NOUN
+from lexsel.text.word_index import WordIndex, build_word_index
 
 LONGEST_MATCHED_PHRASE = 5
 SHORTEST_PLURAL = 4
-EXPECTED_READING = 6.0  # A reading that morphology expects needs this many times fewer votes.
+EXPECTED_READING = 4.0  # A reading that morphology expects needs this many times fewer votes.
 RARE_RATE = 3e-6  # Shares of a text below this say little.
 
 
@@ -46,52 +47,75 @@ class Targets:
         )
 
     def resolve(
-        self, entries: NDArray[np.int32], text: Corpus, positions: NDArray[np.int64]
+        self,
+        source: WordIndex,
+        units: NDArray[np.int32],
+        text: Corpus,
+        positions: NDArray[np.int64],
     ) -> NDArray[np.int32]:
-        """The target for each link from an entry to a position of the encoded `text`."""
+        """The target for each link from a unit to a position of the encoded `text`."""
         phrases = [key for key in self.keys if 0 < key.count(" ") < LONGEST_MATCHED_PHRASE]
         index, phrase_units = build_word_index(
             self._language, map(fold, text.vocabulary), dict.fromkeys(phrases, False)
         )
         tokens = index.encode(text)
-        forms = list(index.forms)
-        by_word, inverse = _distinct_pairs(entries, tokens[positions] >> 1)
-        chosen = self.keys.add_all(self.choose(entry, forms[form]) for entry, form in by_word)
-        targets = chosen[inverse]
+        forms, unit_entries = list(index.forms), source.unit_entries()
+        by_word, inverse = _distinct_pairs(units, tokens[positions] >> 1)
+        links = [(unit, int(unit_entries[unit]), forms[form]) for unit, form in by_word]
+        targets = self.keys.add_all(self._choose_lemmas(links, np.bincount(inverse)))[inverse]
 
         phrases_of_unit: dict[int, list[str]] = {}
         for phrase, unit in phrase_units.items():
             phrases_of_unit.setdefault(unit, []).append(phrase)
         covering = covering_phrases(index, tokens)[positions]
         inside = np.flatnonzero(covering != UNKNOWN)
-        by_phrase, inverse = _distinct_pairs(entries[inside], covering[inside])
+        by_phrase, inverse = _distinct_pairs(unit_entries[units[inside]], covering[inside])
         listed = self.keys.find_all(
             self._first_listed(entry, phrases_of_unit[unit]) or "" for entry, unit in by_phrase
         )[inverse]
         targets[inside[listed >= 0]] = listed[listed >= 0]
         return targets
 
-    def choose(self, entry: int, form: str) -> str:
-        """The lemma of a form as a translation of this entry.
+    def _choose_lemmas(
+        self, links: list[tuple[int, int, str]], counts: NDArray[np.intp]
+    ) -> Iterator[str]:
+        """A lemma for each distinct (unit, entry, linked form).
 
-        The dictionaries settle whether "cuenta" is itself or a form of "contar".
+        Whether "acusado" is itself or a form of "acusar" is settled by the dictionaries, and by the
+        parts of speech that the unit's unambiguous links have.
         """
+        readings = [self._readings(entry, form) for _, entry, form in links]
+        profiles: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for (unit, entry, _), words, count in zip(links, readings, counts.tolist(), strict=True):
+            if len(words) == 1:
+                profiles[unit][self.classes(entry, words[0])] += count
+        for (unit, entry, form), words in zip(links, readings, strict=True):
+            strength = partial(self._strength, entry, form, profiles[unit])
+            yield max(words, key=strength) if words[1:] else words[0]
+
+    def _readings(self, entry: int, form: str) -> list[str]:
+        """The entry's listed words that this could be a form of, or else just its lemma."""
         lemma = self._language.lemma(form)
         listed = self._listings.classes.get(entry)
         if listed is None:
-            return lemma
-        tabled = self._language.table_lemmas.get(form, [])
+            return [lemma]
         singulars = [form[:-1]] if len(form) >= SHORTEST_PLURAL else []
-        readings = [word for word in (lemma, *tabled, form, *singulars) if word in listed]
-        if not readings:
-            return self._variants(entry).get(_without_accents(lemma), lemma)
-        is_noun = bool(tabled) and self._language.table_classes[tabled[0]] == NOUN
+        words = dict.fromkeys([lemma, *self._language.table_lemmas.get(form, ()), form, *singulars])
+        readings = [word for word in words if word in listed]
+        variant = self._variants(entry).get(_without_accents(lemma))
+        verbs = self._language.infinitives(lemma)
+        return readings or [variant or self._first_listed(entry, verbs) or lemma]
 
-        def strength(word: str) -> float:
-            is_expected = bool(listed[word] & NOUN) if is_noun else word == lemma
-            return self._listings.votes[entry, word] * (EXPECTED_READING if is_expected else 1)
-
-        return max(readings, key=strength)
+    def _strength(self, entry: int, form: str, profile: Counter[int], word: str) -> float:
+        classes = self._listings.classes[entry][word]
+        support = 1 + sum(count for mask, count in profile.items() if mask & classes)
+        tabled = self._language.table_lemmas.get(form)
+        usual = self._language.table_classes[tabled[0]] if tabled else 0
+        is_lemma = word == self._language.lemma(form)
+        is_expected = classes & usual if usual in (NOUN, ADJECTIVE) else is_lemma
+        return (
+            self._listings.votes[entry, word] * support * (EXPECTED_READING if is_expected else 1)
+        )
 
     def currency(self, bitext: Corpus) -> NDArray[np.float64]:
         """How much commoner each target is in the language at large than in the parallel text."""

@@ -1,6 +1,6 @@
 from lexsel.context.tables import Scorer
 from lexsel.lexicon.lexicon import Lexicon
-from lexsel.model.results import Gloss, Influence, Translation
+from lexsel.model.results import Translation
 
 class Translator:
     def __init__(self, lexicon: Lexicon, scorer: Scorer, glossary: Lexicon | None) -> None: ...
@@ -22,10 +22,6 @@ class Translator:
         k: int,
         min_probability: float,
     ) -> list[list[Translation]]: ...
-    def gloss(self, text: str, k: int, min_probability: float) -> list[Gloss]: ...
-    def influences(
-        self, text: str, word: str | tuple[int, int], pos: str | None
-    ) -> list[Influence]: ...
     def scores(
         self, text: str, word: str | tuple[int, int], pos: str | None, proposals: list[str]
     ) -> tuple[dict[str, float], list[float]]: ...

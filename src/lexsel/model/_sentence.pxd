@@ -40,4 +40,6 @@ cdef int read_sentence(
     const WordTable* glossary_forms,
 ) except -1 nogil
 cdef Span locate(const Sentence* sentence, const Text* text, const Mark* mark) noexcept nogil
-cdef Occurrence occurrence_of(const Index* index, const int32_t* tokens, Span words) noexcept nogil
+cdef Occurrence occurrence_of(
+    const Index* index, const int32_t* tokens, Span words, bint may_be_verb
+) noexcept nogil

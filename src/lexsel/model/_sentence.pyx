@@ -5,7 +5,9 @@ from libc.string cimport memcmp, memset
 from lexsel._buffer cimport release, reserve
 from lexsel.text._tokenizer cimport append_folded, looks_like_name, next_token, text_of
 from lexsel.text._vocabulary cimport ABSENT, HEAD_BYTES, find, key_of, prefetch_slot
-from lexsel.text._word_index cimport CONTENT_WORD, EDGE, UNKNOWN, kind_of, phrase_at, word_at
+from lexsel.text._word_index cimport (
+    CONTENT_WORD, EDGE, UNKNOWN, kind_of, lone_word_at, phrase_at, word_at,
+)
 
 from lexsel.errors import LexselError
 
@@ -125,23 +127,25 @@ cdef Span locate(const Sentence* sentence, const Text* text, const Mark* mark) n
     return Span(start, end)
 
 
-cdef Occurrence occurrence_of(const Index* index, const int32_t* tokens, Span words) noexcept nogil:
+cdef Occurrence occurrence_of(
+    const Index* index, const int32_t* tokens, Span words, bint may_be_verb
+) noexcept nogil:
     """A range of words as one phrase, or else as its only content word, as in "the bank's"."""
     cdef const int32_t* first = tokens + words.start
-    cdef Py_ssize_t place, length = words.end - words.start
-    if length == 1:
-        return word_at(index, first)
-    cdef Occurrence phrase = phrase_at(index, first, length)
-    if phrase.last == first + length - 1:
-        if phrase.entry < index.lemma_count:  # A phrasal verb's context was learned at its verb.
-            phrase.last = first
-        return phrase
+    cdef const int32_t* last = tokens + words.end - 1
+    cdef Occurrence phrase
+    while first < last:
+        phrase = phrase_at(index, first, last - first + 1)
+        if phrase.last == last:
+            if phrase.entry < index.lemma_count:  # A phrasal verb's context is that of its verb.
+                phrase.last = first
+            return phrase
+        if kind_of(index, first[0]) == CONTENT_WORD:
+            break
+        first += 1
 
-    cdef Occurrence nothing = Occurrence(first, first + length - 1, UNKNOWN, UNKNOWN)
-    cdef const int32_t* content = NULL
-    for place in range(length):
-        if kind_of(index, first[place]) == CONTENT_WORD:
-            if content:
-                return nothing
-            content = first + place
-    return word_at(index, content) if content else nothing
+    while first < last and kind_of(index, last[0]) != CONTENT_WORD:
+        last -= 1
+    if first < last or words.end - words.start > 1 and kind_of(index, first[0]) != CONTENT_WORD:
+        return Occurrence(first, last, UNKNOWN, UNKNOWN)
+    return word_at(index, first) if may_be_verb else lone_word_at(index, first)

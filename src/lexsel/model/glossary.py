@@ -66,18 +66,19 @@ class _Inflections:
     def __init__(self, index: WordIndex, words: list[str]) -> None:
         ids = index.forms.find_all(words)
         inflected = np.isin(index.bases, ids)
-        inflected[ids[ids >= 0]] = False
         self.bases = {
             index.forms[form]: index.forms[index.bases[form]]
             for form in np.flatnonzero(inflected).tolist()
         }
         function_forms = np.flatnonzero(index.kinds == FormKind.FUNCTION_WORD)
+        self.determiners = [index.forms[form] for form in index.determiners.tolist()]
         self.function_words = {index.forms[form] for form in function_forms.tolist()}
 
     def lemma(self, word: str) -> str:
         return self.bases.get(word, word)
 
-    root = lemma
+    def root(self, word: str) -> str:
+        return self.lemma(self.lemma(word))
 
     def is_phrasal_verb(self, phrase: str) -> bool:
         verb, *particles = phrase.split(" ")
@@ -96,7 +97,9 @@ def _pack(index: WordIndex, menus: dict[int, dict[str, int]]) -> Lexicon:
 
     unit_menus = np.zeros(index.unit_count, np.int32)  # Menu 0 is empty.
     unit_menus[units] = 1 + np.arange(len(units))
-    unit_menus[: 2 * len(index.forms)] = np.repeat(unit_menus[2 * index.bases], 2)
+    own, inherited = unit_menus[: 2 * len(index.forms) : 2], unit_menus[2 * index.bases]
+    inherited[index.lemmas != index.lemmas[index.bases]] = 0
+    unit_menus[: 2 * len(index.forms)] = np.repeat(np.where(own, own, inherited), 2)
     targets = Vocabulary()
     return Lexicon(
         source=index,

@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
+from lexsel.model._gloss import gloss_text
+from lexsel.model._influences import find_influences
 from lexsel.model._query import Translator
 from lexsel.model.contents import Contents, read_contents, write_contents
 from lexsel.model.glossary import GlossarySource, build_glossary
@@ -106,7 +108,7 @@ class Model:
         self, text: str, k: int = 3, *, method: str | None = None, min_probability: float = 0.0
     ) -> list[Gloss]:
         """Every content word or known phrase of a text, in order, with its translations."""
-        return self._translators[method].gloss(text, k, min_probability)
+        return gloss_text(self._translators[method], text, k, min_probability)
 
     def explain(
         self,
@@ -119,7 +121,7 @@ class Model:
     ) -> Explanation:
         """`translate`, and how far the best answer's probability falls when each word is hidden."""
         translator = self._translators[method]
-        influences = translator.influences(sentence, word, pos)
+        influences = find_influences(translator, sentence, word, pos)
         influences.sort(key=lambda influence: -abs(influence.shift))
         return Explanation(translator.translate(sentence, word, k, pos, 0.0), influences)
 

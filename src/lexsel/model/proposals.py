@@ -45,12 +45,13 @@ def rank_proposals(
 
 
 def _inflection_score(proposal: str, known: dict[str, float]) -> float:
-    scores = [
-        score
-        for translation, score in known.items()
-        if proposal.startswith(
-            translation[: max(len(translation) - ENDING_LETTERS, LEAST_STEM_LETTERS)]
-        )
-        and len(translation) >= LEAST_STEM_LETTERS
-    ]
+    scores = [score for word, score in known.items() if _is_form_of(proposal, word)]
     return max(scores, default=-math.inf) - INFLECTION_COST
+
+
+def _is_form_of(proposal: str, word: str) -> bool:
+    stem = word[: max(len(word) - ENDING_LETTERS, LEAST_STEM_LETTERS)]
+    is_close = len(proposal) <= len(word) + ENDING_LETTERS and proposal.count(" ") == word.count(
+        " "
+    )
+    return len(stem) >= LEAST_STEM_LETTERS and is_close and proposal.startswith(stem)

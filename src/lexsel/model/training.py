@@ -80,6 +80,8 @@ def train(
         "max_rows": check_integer("max_rows", max_rows, 0, 2**30),
         "seed": check_integer("seed", seed, 0, 2**63 - 1),
     }
+    if not isinstance(notice, str):
+        raise LexselError(f"notice must be a string, not {notice!r:.80}")
     if dim % DIM_MULTIPLE:
         raise LexselError(f"dim must be a multiple of {DIM_MULTIPLE}, not {dim}")
     corpora = list_corpora(corpora)

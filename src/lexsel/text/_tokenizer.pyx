@@ -1,4 +1,4 @@
-"""The one tokenizer, for training and for queries. docs/text.md gives its rules.
+"""The one tokenizer, for training and for queries. docs/formats.md gives its rules.
 
 It reads a Python string in place, so spans index the caller's own characters.
 """

@@ -18,6 +18,8 @@ cdef struct Index:
     const int32_t* branch_offsets
     const int32_t* branch_lemmas
     const int32_t* phrase_entries
+    const int32_t* determiners
+    int32_t determiner_count
     int32_t form_count
     int32_t lemma_count
 
@@ -31,6 +33,7 @@ cdef struct Occurrence:
 
 
 cdef Index view_index(index) except *
+cdef Occurrence lone_word_at(const Index* index, const int32_t* token) noexcept nogil
 cdef Occurrence word_at(const Index* index, const int32_t* token) noexcept nogil
 cdef Occurrence phrase_at(const Index* index, const int32_t* token, Py_ssize_t limit) noexcept nogil
 

@@ -20,6 +20,8 @@ cdef Index view_index(index) except *:
         int32_data(index.branch_offsets),
         int32_data(index.branch_lemmas),
         int32_data(index.phrase_entries),
+        int32_data(index.determiners),
+        len(index.determiners),
         len(index.forms),
         index.lemma_count,
     )
@@ -37,6 +39,12 @@ cdef inline int32_t _unit_of(const Index* index, int32_t phrase) noexcept nogil:
     return 2 * index.form_count + phrase
 
 
+cdef inline bint _follows_determiner(const Index* index, const int32_t* token) noexcept nogil:
+    cdef int32_t form = (token - 1)[0] >> 1
+    cdef int32_t place = lower_bound(index.determiners, 0, index.determiner_count, form)
+    return place < index.determiner_count and index.determiners[place] == form
+
+
 cdef Occurrence _longest_phrase(
     const Index* index, const int32_t* token, Py_ssize_t limit, bint verbs_only
 ) noexcept nogil:
@@ -49,14 +57,18 @@ cdef Occurrence _longest_phrase(
         if phrase == NO_PHRASE:
             break
         entry = index.phrase_entries[phrase]
-        if entry == lemma or entry != UNKNOWN and not verbs_only:
+        if entry == lemma and not _follows_determiner(index, token) or (
+            entry != lemma and entry != UNKNOWN and not verbs_only
+        ):
             found = Occurrence(token, token + length, _unit_of(index, phrase), entry)
         node = index.lemma_count + phrase
         length += 1
     return found
 
 
-cdef Occurrence phrase_at(const Index* index, const int32_t* token, Py_ssize_t limit) noexcept nogil:
+cdef Occurrence phrase_at(
+    const Index* index, const int32_t* token, Py_ssize_t limit
+) noexcept nogil:
     """The longest phrase of at most `limit` tokens that starts here; its unit may be UNKNOWN."""
     return _longest_phrase(index, token, limit, verbs_only=False)
 
@@ -76,21 +88,30 @@ cdef int32_t _separated_verb(const Index* index, const int32_t* verb) noexcept n
         ):
             phrase = _extend(index, lemma, verb[gap + 1])
             if phrase != NO_PHRASE and index.phrase_entries[phrase] == lemma:
-                return _unit_of(index, phrase)
+                return UNKNOWN if _follows_determiner(index, verb) else _unit_of(index, phrase)
     return UNKNOWN
+
+
+cdef Occurrence lone_word_at(const Index* index, const int32_t* token) noexcept nogil:
+    """The word here, whatever follows it."""
+    if token[0] < 0:
+        return Occurrence(token, token, UNKNOWN, UNKNOWN)
+    # A capital that opens a sentence or a quotation says nothing.
+    cdef int32_t unit = token[0] & ~1 if kind_of(index, (token - 1)[0]) == PUNCTUATION else token[0]
+    return Occurrence(token, token, unit, lemma_of(index, token[0]))
 
 
 cdef Occurrence word_at(const Index* index, const int32_t* token) noexcept nogil:
     """The word here, as the head of a phrasal verb if it is one."""
-    if token[0] < 0:
-        return Occurrence(token, token, UNKNOWN, UNKNOWN)
+    cdef Occurrence word = lone_word_at(index, token)
+    if word.unit == UNKNOWN:
+        return word
     cdef int32_t unit = _longest_phrase(index, token, ANY_LENGTH, verbs_only=True).unit
     if unit == UNKNOWN:
         unit = _separated_verb(index, token)
-    if unit == UNKNOWN:
-        # A capital that opens a sentence or a quotation says nothing.
-        unit = token[0] & ~1 if kind_of(index, (token - 1)[0]) == PUNCTUATION else token[0]
-    return Occurrence(token, token, unit, lemma_of(index, token[0]))
+    if unit != UNKNOWN:
+        word.unit = unit
+    return word
 
 
 def units_at(word_index, const int32_t[::1] tokens, const int64_t[::1] positions):

@@ -9,6 +9,8 @@ from lexsel.errors import LexselError
 from lexsel.files import StrPath, read_blocks
 from lexsel.text.language_codes import pick_language
 
+_SHORTCUT = re.compile(r"[_&](?=\w)")  # Marks a menu item's key, as in E&xit.
+
 
 def read_catalog(
     path: StrPath, source_lang: str, target_lang: str, encoding: str
@@ -37,4 +39,6 @@ def read_catalog(
             pairs = [(text, entry.msgstr_plural.get(n, "")) for n, text in enumerate(originals)]
         for original, translation in pairs:
             translation = "" if entry.fuzzy else translation
+            if all(len(_SHORTCUT.findall(side)) == 1 for side in (original, translation)):
+                original, translation = _SHORTCUT.sub("", original), _SHORTCUT.sub("", translation)
             yield (original, translation) if is_forward else (translation, original)

@@ -1,6 +1,7 @@
 """Reads bilingual dictionaries, lemma tables and labelled examples."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -86,7 +87,9 @@ def read_examples(path: StrPath, encoding: str = ENCODING) -> Iterator[Example]:
 
 
 def _term(cell: str) -> str:
-    return " ".join(cell.strip(' "').split())
+    term = " ".join(cell.split())
+    is_quoted = len(term) > 1 and term[0] == term[-1] == '"'  # Spreadsheets quote between tabs too.
+    return term[1:-1].replace('""', '"').strip() if is_quoted else term
 
 
 def _count(path: StrPath, line: int, cell: str) -> float:
@@ -94,7 +97,8 @@ def _count(path: StrPath, line: int, cell: str) -> float:
         count = float(cell.strip(' "') or 0)
     except ValueError:
         count = math.nan
-    if not 0 <= count < 1e18:
+    is_ambiguous = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell.strip())  # Is 1.500 over a thousand?
+    if is_ambiguous or not 0 <= count < 1e18:
         raise LexselError(
             f"{path}, line {line}: the count {cell!r} is not a plain number from 0 up"
         )

@@ -53,3 +53,8 @@ _LISTS = {
 }
 
 FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
+
+# A word after one of these is no verb, whatever follows it: "a sign in the window".
+_DETERMINERS = {"en": "a an the my your his its our their every"}
+
+DETERMINERS = {language: frozenset(words.split()) for language, words in _DETERMINERS.items()}

@@ -9,7 +9,7 @@ from simplemma.strategies import DefaultStrategy
 from lexsel.text._tokenizer import fold, is_word
 from lexsel.text.corpus import Corpus
 from lexsel.text.dictionaries import LemmaRow
-from lexsel.text.function_words import FUNCTION_WORDS
+from lexsel.text.function_words import DETERMINERS, FUNCTION_WORDS
 from lexsel.text.language_codes import base_language
 
 # A word is written with a capital if it has one this often inside a sentence.
@@ -18,6 +18,8 @@ CAPITAL_SHARE = 0.85
 FUNCTION_SHARE = 0.003
 FUNCTION_MIN_TOKENS = 100_000
 LONGEST_LEMMATIZED = 60
+# Lemmatizers leave a participle alone if it is also an adjective or a noun.
+PARTICIPLES = {"es": [("ado", "ar"), ("ido", "er"), ("ido", "ir")]}
 
 
 class Language:
@@ -31,6 +33,7 @@ class Language:
         self.frequencies: dict[str, int] = {}
         self.spellings = self._count_spellings(text)
         self.function_words = FUNCTION_WORDS.get(self._code) or self._most_frequent_words()
+        self.determiners = DETERMINERS.get(self._code, frozenset())
 
         self.table_lemmas: dict[str, list[str]] = {}
         self.table_classes: dict[str, int] = {}
@@ -49,6 +52,11 @@ class Language:
     def root(self, word: str) -> str:
         """The lemma of the lemma, so that "meetings" and "meeting" both join "meet"."""
         return self.lemma(self.lemma(word))
+
+    def infinitives(self, word: str) -> list[str]:
+        """The verbs whose participle this would be, if they exist."""
+        endings = PARTICIPLES.get(self._code, [])
+        return [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
 
     def is_content_word(self, word: str) -> bool:
         return is_word(word) and word not in self.function_words

@@ -1,6 +1,7 @@
 """Reads tables as spreadsheets save them."""
 
 import csv
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 SEPARATORS = "\t;,"
 LINES_BEFORE_HEADER = 50
+_QUALIFIER = re.compile(r"([-_][a-z0-9]{2,4}| \([^()]*\)|[ _](term|word|text|sentence|segment))$")
 
 
 class _Layout(NamedTuple):
@@ -49,6 +51,10 @@ def parse_table(
     """`read_table` for a file that is already being read."""
     names = [*required, *optional]
     opening = list(islice(lines, LINES_BEFORE_HEADER))
+    if len(opening) == 1 and "\r" in opening[0].rstrip():
+        raise LexselError(
+            f"{path} ends its lines with bare carriage returns; save it with LF or CRLF"
+        )
     layout = _find_header(opening, names, len(required), aliases or {})
     separator, skipped, columns, width = layout or _guess_layout(path, opening, names, required)
     rows = _split(chain(opening[skipped:], lines), separator)
@@ -83,7 +89,11 @@ def _split(lines: Iterator[str], separator: str) -> "Reader":
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip().strip('"').strip().casefold() for cell in line.split(separator)]
+    try:
+        cells = next(_split(iter([line]), separator))
+    except csv.Error:  # Not with this separator, or the row goes on in the next line.
+        cells = line.split(separator)
+    return [cell.strip().strip('"').strip().casefold() for cell in cells]
 
 
 def _find_header(
@@ -92,11 +102,19 @@ def _find_header(
     for number, line in enumerate(opening, start=1):
         for separator in SEPARATORS:
             cells = _cells(line, separator)
-            header = [cell if cell in names else aliases.get(cell, cell) for cell in cells]
+            header = [_heading(cell, names, aliases) for cell in cells]
             columns = [_column_of(name, cells, header) for name in names]
             if -1 not in columns[:required]:
                 return _Layout(separator, number, columns, len(header))
     return None
+
+
+def _heading(cell: str, names: list[str], aliases: Mapping[str, str]) -> str:
+    """What a cell would name as a heading. A region or a word such as "term" may follow."""
+    plain = _QUALIFIER.sub("", cell)
+    return next(
+        (aliases.get(key, key) for key in (cell, plain) if key in names or key in aliases), ""
+    )
 
 
 def _column_of(name: str, cells: list[str], header: list[str]) -> int:

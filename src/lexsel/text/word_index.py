@@ -29,6 +29,8 @@ class Grammar(Protocol):
 
     @property
     def function_words(self) -> Collection[str]: ...
+    @property
+    def determiners(self) -> Collection[str]: ...
     def lemma(self, word: str) -> str: ...
     def root(self, word: str) -> str: ...
 
@@ -49,6 +51,7 @@ class WordIndex:
     branch_offsets: NDArray[np.int32]
     branch_lemmas: NDArray[np.int32]
     phrase_entries: NDArray[np.int32]  # UNKNOWN for the mere start of a longer phrase.
+    determiners: NDArray[np.int32]  # Forms, sorted.
 
     def __post_init__(self) -> None:
         phrases = len(self.branch_lemmas)
@@ -96,6 +99,7 @@ def build_word_index(
     forms = Vocabulary(words)
     for phrase in phrases:
         forms.add_all(phrase.split(" "))
+    determiners = np.sort(forms.add_all(sorted(language.determiners)))
     bases = forms.find_all(map(language.lemma, forms))
     bases[bases < 0] = np.flatnonzero(bases < 0)
     roots = Vocabulary()
@@ -112,7 +116,9 @@ def build_word_index(
         entries[nodes[path] - len(roots)] = path[0] if phrases[phrase] else nodes[path]
 
     offsets = np.searchsorted(parents, np.arange(len(roots) + len(parents) + 1)).astype(np.int32)
-    index = WordIndex(forms, bases, lemmas, kinds, len(roots), offsets, branch_lemmas, entries)
+    index = WordIndex(
+        forms, bases, lemmas, kinds, len(roots), offsets, branch_lemmas, entries, determiners
+    )
     first_unit = 2 * len(forms) - len(roots)
     return index, {phrase: first_unit + nodes[path] for phrase, path in paths.items()}
 
