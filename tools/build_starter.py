@@ -18,7 +18,7 @@ from lexsel.text.reading import read_corpus
 
 STARTER = Path(__file__).parent.parent / "src" / "lexsel" / "starter"
 MAX_BYTES = 25_000_000
-OPTIONS = {"methods": ["senses"], "max_rows": 45_000}
+OPTIONS = {"methods": ["senses", "h1", "h2"], "max_rows": 42_000}
 
 # Modern general prose counts most, and archaic or technical text least.
 CORPUS_WEIGHTS = {
@@ -80,7 +80,8 @@ def write_attested(wordnet, output, sources, targets):
         source, target = map(normalize, cells[:2])
         is_used = cells[count] != "0"
         is_known = target in targets or (is_used and targets.issuperset(target.split(" ")))
-        if is_known and (is_used or source in sources):
+        is_untranslated = target == source and " " in source
+        if is_known and not is_untranslated and (is_used or source in sources):
             kept.append(line)
     output.write_text("\n".join(kept), "utf-8")
 
