@@ -49,9 +49,11 @@ def test_the_callers_matrix_is_shared_and_stays_writable():
     assert (matrix.flags.writeable, vectors.matrix.flags.writeable) == (True, False)
 
 
-def test_exact_neighbours_match_numpy_alone_and_in_a_batch():
+@pytest.mark.parametrize("threads", [1, 3])
+def test_exact_neighbours_match_numpy_alone_and_in_a_batch(threads, monkeypatch):
+    monkeypatch.setattr("lexsel.vectors.neighbours.MIN_PRODUCTS_PER_THREAD", 1)
     unit = CLOUD.matrix / np.linalg.norm(CLOUD.matrix, axis=1, keepdims=True)
-    batch = CLOUD.nearest(CLOUD.words[:40], k=5)
+    batch = CLOUD.nearest(CLOUD.words[:40], k=5, threads=threads)
     for row, cosines in enumerate(unit[:40] @ unit.T):
         best = np.argsort(-cosines)[1:6]
         assert words_of(batch[row]) == words_of(CLOUD.nearest(str(row), 5)) == list(map(str, best))

@@ -1,6 +1,7 @@
 """Parses and prints the rows of word2vec and GloVe files."""
 
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
+import numpy as np
+
 from libc.float cimport FLT_MAX
 from libc.math cimport fabs, pow, rint
 from libc.stdint cimport uint64_t
@@ -16,14 +17,16 @@ cdef double[EXACT_POWERS] POWERS_OF_TEN = [float(f"1e{n}") for n in range(EXACT_
 
 
 cdef class RowParser:
-    """Collects `words` as bytes and `numbers` as float32. Memory grows only with what is read."""
+    """Collects `words` as bytes, and their numbers in a matrix that starts with `room` rows."""
 
     cdef readonly list words
-    cdef readonly bytearray numbers
+    cdef object numbers
+    cdef float[:, ::1] rows
     cdef Py_ssize_t dim, limit, line
 
-    def __init__(self, dim, limit, first_line):
-        self.words, self.numbers = [], bytearray()
+    def __init__(self, dim, limit, first_line, room):
+        self.words = []
+        self.rows = self.numbers = np.empty((room, dim), np.float32)
         self.dim, self.limit, self.line = dim, limit, first_line
 
     def parse_text(self, bytes data not None):
@@ -52,15 +55,27 @@ cdef class RowParser:
             space = <const char*>memchr(start, b" ", stop - start)
             if space == NULL or stop - space <= size:
                 break
+            memcpy(self.next_row(), space + 1, size)
             self.words.append(start[:space - start])
-            memcpy(self.new_row(), space + 1, size)
             start = space + 1 + size
         return start[:stop - start]
 
-    cdef float* new_row(self) except NULL:
-        cdef Py_ssize_t used = len(self.numbers)
-        PyByteArray_Resize(self.numbers, used + self.dim * sizeof(float))
-        return <float*>(PyByteArray_AS_STRING(self.numbers) + used)
+    def matrix(self):
+        """Ends the parsing, and returns a row for each word."""
+        self.limit = 0
+        self.resize(len(self.words))
+        return self.numbers
+
+    cdef float* next_row(self) except NULL:
+        cdef Py_ssize_t row = len(self.words)
+        if row == self.rows.shape[0]:
+            self.resize(row + row // 8 + 16)
+        return &self.rows[row, 0]
+
+    cdef resize(self, rows):
+        self.rows = None
+        self.numbers.resize((rows, self.dim), refcheck=False)  # In place: the matrix may be huge.
+        self.rows = self.numbers
 
     cdef parse_line(self, const char* start, const char* end):
         """Reads from the right, since a word may hold spaces."""
@@ -68,7 +83,7 @@ cdef class RowParser:
             end -= 1
         if end == start:
             return
-        cdef float* row = self.new_row()
+        cdef float* row = self.next_row()
         cdef const char* field
         cdef Py_ssize_t found
         for found in range(self.dim):

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -27,12 +28,15 @@ def read_vectors(
             return _map_own(path, limit)
         try:
             layout = find_layout(head, format)
-            rows = _parse(head, stream, layout, limit or sys.maxsize)
+            rows = _parse(head, stream, layout, limit or sys.maxsize, _size_on_disk(path))
             words = _decode(rows.words, encoding, unicode_errors)
         except LexselError as error:
             raise LexselError(f"{path}: {error}") from None
-    matrix = np.frombuffer(rows.numbers, "<f4").reshape(len(words), layout.dim)
-    return _drop_repeats(path, words, matrix)
+    return _drop_repeats(path, words, rows.matrix())
+
+
+def _size_on_disk(path: StrPath) -> int:
+    return Path(path).stat().st_size if Path(path).is_file() else 0
 
 
 def _map_own(path: StrPath, limit: int | None) -> tuple[Vocabulary, NDArray[np.float32]]:
@@ -46,8 +50,10 @@ def _map_own(path: StrPath, limit: int | None) -> tuple[Vocabulary, NDArray[np.f
     return vocabulary, matrix
 
 
-def _parse(head: bytes, stream: IO[bytes], layout: Layout, limit: int) -> RowParser:
-    rows = RowParser(layout.dim, limit, first_line=head.count(b"\n", 0, layout.start) + 1)
+def _parse(head: bytes, stream: IO[bytes], layout: Layout, limit: int, size: int) -> RowParser:
+    # A header may lie, so at first the matrix takes no more than the file does.
+    room = min(size // (4 * layout.dim), layout.count or limit, limit)
+    rows = RowParser(layout.dim, limit, head.count(b"\n", 0, layout.start) + 1, room)
     parse = rows.parse_binary if layout.is_binary else rows.parse_text
     rest = parse(head[layout.start :])
     while len(rows.words) < limit and (block := stream.read(BLOCK_BYTES)):
