@@ -64,13 +64,12 @@ INLINE void add_loss(struct loss *loss, vec inverse_probability) {
     loss->mantissa = (vec)((bits & 0x007FFFFF) | (ivec)splat(1.0f));
 }
 
-static double take_loss(struct loss *loss) {
+static double total_loss(const struct loss *loss) {
     double exponent = 0, mantissa = 1;
     for (int lane = 0; lane < LANES; lane++) {
         exponent += loss->exponent[lane];
         mantissa *= loss->mantissa[lane];
     }
-    *loss = (struct loss){.mantissa = splat(1.0f)};
     return exponent * log(2.0) + log(mantissa);
 }
 
@@ -213,7 +212,7 @@ static double skipgram(const struct word2vec_batch *batch) {
         for (int i = 0; i < count; i += MAX_INPUTS)
             step(&space, batch, window, context + i, context + i, smaller(MAX_INPUTS, count - i));
     }
-    return take_loss(&space.loss);
+    return total_loss(&space.loss);
 }
 
 INLINE void average(float *const *rows, int count, size_t dim, float *mean) {
@@ -253,12 +252,12 @@ static double cbow(const struct word2vec_batch *batch) {
         /* As in word2vec, each word gets the whole change of the mean, not its share. */
         hand_out(change, batch->dim, context, count);
     }
-    return take_loss(&space.loss);
+    return total_loss(&space.loss);
 }
 
-static void merge(float *shared, float *own, float *before, size_t count, float share) {
+static void merge(float *shared, float *own, float *before, size_t count) {
     for (size_t d = 0; d < count; d += LANES) {
-        vec merged = load(shared + d) + share * (load(own + d) - load(before + d));
+        vec merged = load(shared + d) + (load(own + d) - load(before + d));
         store(shared + d, merged);
         store(own + d, merged);
         store(before + d, merged);

@@ -34,8 +34,8 @@ struct word2vec_kernels {
     /* Each takes a step for each window, and returns the sum of -log P over its predictions. */
     double (*skipgram)(const struct word2vec_batch *batch);
     double (*cbow)(const struct word2vec_batch *batch);
-    /* Adds `share` of a copy's change since `before` to the shared rows, and copies those anew. */
-    void (*merge)(float *shared, float *own, float *before, size_t count, float share);
+    /* Adds a copy's change since `before` to the shared rows, and copies those anew. */
+    void (*merge)(float *shared, float *own, float *before, size_t count);
 };
 
 DECLARE_KERNELS(word2vec)

@@ -63,7 +63,7 @@ def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negat
     )
     expected = weights.astype(np.float64)
 
-    worker = _word2vec.Worker(sampler, weights, dim, cbow, own_rows=window, share=1)
+    worker = _word2vec.Worker(sampler, weights, dim, cbow, own_rows=window)
     result = worker.train(pieces, np.uint64([7]), np.array([0.01]))
 
     wanted = reference_train(expected, sampler.draw(pieces[0], 7), cbow, 0.01)
@@ -71,19 +71,19 @@ def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negat
     np.testing.assert_allclose(weights, expected, atol=2e-5)
 
 
-def test_copied_rows_are_merged_whole_or_by_their_share(simd_level):
+def test_no_change_to_a_copied_row_is_lost(simd_level):
     corpus = read_corpus(topic_sentences(1000, words=50))
     pieces = cut_pieces(corpus.offsets)
     start = np.random.default_rng(0).normal(0, 0.1, (2, 200, 16)).astype(np.float32)
 
-    def change(own_rows, share, count):
+    def trained(own_rows):
         weights = start.copy()
-        worker = _word2vec.Worker(sampler_for(corpus), weights, 16, False, own_rows, share)
-        worker.train(pieces[:count], np.ones(count, np.uint64), np.full(count, 0.01))
-        return weights - start
+        worker = _word2vec.Worker(sampler_for(corpus), weights, 16, False, own_rows)
+        worker.train(pieces, np.ones(len(pieces), np.uint64), np.full(len(pieces), 0.01))
+        return weights
 
-    np.testing.assert_allclose(change(150, 1, len(pieces)), change(1, 1, len(pieces)), atol=1e-5)
-    np.testing.assert_allclose(change(200, 0.25, 1), change(200, 1, 1) / 4, atol=1e-6)
+    assert (trained(150) != start).any(2).all()
+    np.testing.assert_allclose(trained(150), trained(1), atol=1e-5)
 
 
 def test_windows_that_share_a_word_do_not_share_their_negatives():

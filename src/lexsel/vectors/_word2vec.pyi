@@ -28,7 +28,6 @@ class Worker:
         dim: int,
         cbow: bool,
         own_rows: int,
-        share: float,
     ) -> None: ...
     def train(
         self, pieces: NDArray[np.int64], seeds: NDArray[np.uint64], rates: NDArray[np.float64]

@@ -32,7 +32,7 @@ cdef extern from "word2vec.h" nogil:
     struct word2vec_kernels:
         double (*skipgram)(const Batch*) noexcept nogil
         double (*cbow)(const Batch*) noexcept nogil
-        void (*merge)(float*, float*, float*, size_t, float) noexcept nogil
+        void (*merge)(float*, float*, float*, size_t) noexcept nogil
 
     const word2vec_kernels* word2vec_kernels_at(int level)
 
@@ -173,19 +173,17 @@ cdef class Worker:
     """One thread's access to the input and output `weights`.
 
     It trains its own copy of the first `own_rows` of both, and every few uses of such a row it
-    merges `share` of the change into the weights.
+    merges the change into the weights.
     """
 
     cdef Sampler sampler
     cdef float[:, :, ::1] weights, own, before
-    cdef float share
     cdef size_t dim
     cdef bint cbow
 
-    def __init__(self, Sampler sampler not None, weights, dim, cbow, own_rows, share):
+    def __init__(self, Sampler sampler not None, weights, dim, cbow, own_rows):
         self.sampler, self.weights, self.dim, self.cbow = sampler, weights, dim, cbow
         self.own, self.before = aligned_zeros((2, 2, own_rows, weights.shape[2]), np.float32)
-        self.share = share
 
     def train(
         self, const int64_t[:, ::1] pieces, const uint64_t[::1] seeds, const double[::1] rates
@@ -231,5 +229,4 @@ cdef class Worker:
                 &self.own[side, first, 0],
                 &self.before[side, first, 0],
                 (end - first) * self.own.shape[2],
-                self.share,
             )

@@ -18,7 +18,7 @@ PRODUCTS_PER_TASK = 1_000_000_000  # Some 100 ms.
 NOISE_POWER = 0.75
 SMALL_CORPUS = 100_000
 MAX_OWN_ROWS = 1024
-USES_TO_SETTLE = 2000
+MIN_OWN_COUNT = 400
 
 
 class Word2Vec(Trainer):
@@ -46,7 +46,7 @@ class Word2Vec(Trainer):
             self._weights,
             settings.dim,
             settings.method == "cbow",
-            *plan_copies(counts, settings.epochs, threads),
+            own_rows(counts, threads),
         )
 
     def run_epoch(self, epoch: int, stage: Stage) -> float:
@@ -58,10 +58,8 @@ class Word2Vec(Trainer):
         totals = np.zeros(2)
 
         def train(span: tuple[int, int]) -> tuple[int, tuple[float, int]]:
-            task = slice(*span)
-            return len(pieces[task]), self._new_worker().train(
-                pieces[task], seeds[task], rates[task]
-            )
+            task, worker = slice(*span), self._new_worker()
+            return len(pieces[task]), worker.train(pieces[task], seeds[task], rates[task])
 
         def collect(finished: tuple[int, tuple[float, int]]) -> None:
             stage.advance(finished[0])
@@ -85,15 +83,14 @@ class Word2Vec(Trainer):
         return self._weights[0, :, : self._settings.dim].copy()
 
 
-def plan_copies(counts: NDArray[np.int64], epochs: int, threads: int) -> tuple[int, float]:
-    """How many frequent rows each thread copies, and the share of their change that it merges.
+def own_rows(counts: NDArray[np.int64], threads: int) -> int:
+    """How many of the most frequent rows each thread copies. The least is one.
 
-    Copies all move the same way, so the sum of more than two would overshoot. A smaller share slows
-    learning, which is harmless only to words that settle long before training ends.
+    Copies all move the same way, so the sum of more than two overshoots. Averaging them instead
+    slows their learning enough to cost quality, so more threads share their rows.
     """
-    share = min(1, 2 / threads)
-    settled = np.count_nonzero(counts[:MAX_OWN_ROWS] * share * epochs >= USES_TO_SETTLE)
-    return 1 if threads == 1 else max(int(settled), 1), share
+    frequent = np.count_nonzero(counts[:MAX_OWN_ROWS] >= MIN_OWN_COUNT)
+    return max(int(frequent), 1) if threads == 2 else 1
 
 
 def keep_chances(counts: NDArray[np.int64], sample: float) -> NDArray[np.uint32]:
