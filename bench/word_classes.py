@@ -49,19 +49,19 @@ def main() -> None:
     print(f"{len(corpus.tokens):,} tokens, {corpus.frequent_words(MIN_COUNT):,} words\n")
 
     with TemporaryDirectory() as folder:
-        text, paths = Path(folder, "text"), Path(folder, "paths")
+        text, paths = Path(folder, "text"), Path(folder, "out", "paths")
+        paths.parent.mkdir()  # A folder of its own, because brown-cluster empties it.
         write_tokens(corpus, text)
         classes, threads = arguments.classes, ["--threads", arguments.threads]
         ours = [sys.executable, "-m", "lexsel", "classes", "--tokenized", "-o", paths, *threads]
         measure([*ours, __file__, "--classes", 2, "--min-count", 1])  # Fills Numba's cache.
         commands = {"lexsel": [*ours, text, "--min-count", MIN_COUNT, "--classes", classes]}
         if peer := os.environ.get("BROWN_CLUSTER"):
-            files = ["--text", text, "--output_dir", folder, *threads]
+            files = ["--text", text, "--output_dir", paths.parent, *threads]
             commands["brown-cluster"] = [peer, *files, "--min-occur", MIN_COUNT, "--c", classes]
         print("| tool | seconds | CPU seconds | peak MB | mutual information |")
         print("|---|--:|--:|--:|--:|")
         for name, command in commands.items():
-            paths.unlink()  # brown-cluster would read it instead of clustering.
             seconds, cpu_seconds, megabytes = measure(command)
             bits = score(corpus, paths)
             print(f"| {name} | {seconds:.1f} | {cpu_seconds:.1f} | {megabytes:,.0f} | {bits:.4f} |")

@@ -21,7 +21,7 @@ SHORTLIST = 4
 MOST_PASSES = 20
 LEAST_PASS_GAIN = 1e-3  # In nats for each bigram.
 LEAST_MOVE_GAIN = 1e-5  # In nats; more than rounding can explain.
-WORDS_PER_CHUNK = 1000
+WORDS_PER_CHUNK = 100
 
 
 def class_bigrams(bigrams: csr_array, classes: NDArray[np.int64]) -> Counts:

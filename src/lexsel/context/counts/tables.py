@@ -149,7 +149,7 @@ class Substitutes:
         self.lists.check(len(self.contexts))
         require_indices("groups of entries", self.entry_groups, 2**31 - 1)
         require(len(self.weights) == len(self.contexts), "substitutes lack weights")
-        require(np.all((self.weights > 1e-15) & (self.weights < 1e6)), "weights are out of range")
+        require(np.all((self.weights > 1e-25) & (self.weights < 1e6)), "weights are out of range")
         require(0 <= self.enough <= NEVER_ENOUGH, "the count that is enough is out of range")
 
 
