@@ -20,7 +20,10 @@ from bench.queries import ROUNDS, distinct_examples, microseconds
 from lexsel.cli.display import table
 from lexsel.cli.main import main as command
 from lexsel.context.methods import METHODS
+from lexsel.evaluation.comparison import times_seen
+from lexsel.evaluation.likelihood import predict
 from lexsel.model import training
+from lexsel.text.dictionaries import read_examples
 
 NAMES = ["direct", "clusters", "cooccurrence", "cooccurrence-classes", "transfer", "neighbours"]
 NAMES.append("senses")
@@ -67,6 +70,23 @@ def query_times(model, examples):
     return dict(zip(NAMES, np.median(rounds, axis=0), strict=True))
 
 
+def against_prior(model, examples):
+    """The paper's view of `transfer`, and the bits that each method saves against `prior`."""
+    own = {name: predict(model, examples, name) for name in model.methods}
+    counts = model.contents.scorers["direct"].counts[0].counts
+    is_rare = times_seen(model.contents.lexicon, counts, examples) < 3
+    rows = [("bits saved against prior", "overall", "seen under 3 times")]
+    for name in NAMES:
+        saved = own["prior"].costs - own[name].costs
+        rows.append((name, f"{saved.mean():.4f}", f"{saved[is_rare].mean():.4f}"))
+    applies = own["transfer"].confidences != own["direct"].confidences
+    lines = [table(rows, "<>>"), f"On the {applies.sum():,} words where transfer applies:"]
+    for name in ("prior", "direct", "transfer") if applies.any() else ():
+        likelihood, bits = own[name].likelihoods[applies].mean(), own[name].costs[applies].mean()
+        lines.append(f"  {name}: mean likelihood {likelihood:.3f}, {bits:.3f} bits")
+    return "\n".join(lines)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -85,6 +105,7 @@ def main():
             query = [f"{value:.2f}" for value in times[name]] if name in times else ["", ""]
             rows.append((name, f"{seconds:.1f}", f"{megabytes:,.0f}", *query))
         print(table(rows, "<>>>>"), end="\n\n")
+        print(against_prior(model, list(read_examples(arguments.examples))), end="\n\n")
         plot = ["--plot", arguments.plot] if arguments.plot else []
         return command(["evaluate", "--model", path, "--examples", arguments.examples, *plot])
 
