@@ -1,6 +1,6 @@
 """Trains every counting method and `senses`, and reports their cost and their likelihood.
 
-python -m bench.contexts PARALLEL_FOLDER LABELLED.tsv [--plot FILE] [--save MODEL]
+python -m bench.contexts PARALLEL_FOLDER LABELLED.tsv MODEL [--plot FILE]
 
 The folder holds pairs of files named NAME.en.xz and NAME.es.xz. Peak memory needs Linux.
 """
@@ -10,7 +10,6 @@ import re
 import time
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest import mock
 
 import numpy as np
@@ -29,15 +28,18 @@ NAMES = ["direct", "clusters", "cooccurrence", "cooccurrence-classes", "transfer
 NAMES.append("senses")
 
 
+def peak_megabytes():
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+
+
 def metered(costs, name, function):
-    """Notes a stage's seconds, and the peak megabytes of the whole process while it runs."""
+    """Notes a stage's seconds, and the whole process's megabytes before it and at its peak."""
 
     def run(*arguments, **options):
-        Path("/proc/self/clear_refs").write_text("5")
-        start = time.perf_counter()
+        Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
+        before, start = peak_megabytes(), time.perf_counter()
         result = function(*arguments, **options)
-        peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-        costs[name] = time.perf_counter() - start, int(peak[1]) * 1024 / 1e6
+        costs[name] = time.perf_counter() - start, before, peak_megabytes()
         return result
 
     return run
@@ -87,27 +89,35 @@ def against_prior(model, examples):
     return "\n".join(lines)
 
 
+def costs_table(costs, times):
+    rows = [("stage", "seconds", "MB added", "process's peak MB", "query µs", "99th percentile")]
+    for name, (seconds, before, peak) in costs.items():
+        query = [f"{value:.2f}" for value in times[name]] if name in times else ["", ""]
+        rows.append((name, f"{seconds:.1f}", f"{peak - before:,.0f}", f"{peak:,.0f}", *query))
+    return table(rows, "<>>>>>")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("examples", help="a table of sentence, start, end and targets")
+    parser.add_argument("model", help="where the trained model is kept")
+    parser.add_argument(
+        "--only", choices=["costs", "likelihood"], help="the second needs the first"
+    )
     parser.add_argument("--plot", metavar="FILE")
-    parser.add_argument("--save", metavar="MODEL")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    model, costs = train(arguments.folder, arguments.threads)
-    with TemporaryDirectory() as folder:
-        path = arguments.save or f"{folder}/model"
+    path, examples = arguments.model, arguments.examples
+    if arguments.only != "likelihood":
+        model, costs = train(arguments.folder, arguments.threads)
         model.save(path)
-        times = query_times(lexsel.load(path), arguments.examples)
-        rows = [("stage", "seconds", "peak MB", "query µs", "99th percentile")]
-        for name, (seconds, megabytes) in costs.items():
-            query = [f"{value:.2f}" for value in times[name]] if name in times else ["", ""]
-            rows.append((name, f"{seconds:.1f}", f"{megabytes:,.0f}", *query))
-        print(table(rows, "<>>>>"), end="\n\n")
-        print(against_prior(model, list(read_examples(arguments.examples))), end="\n\n")
-        plot = ["--plot", arguments.plot] if arguments.plot else []
-        return command(["evaluate", "--model", path, "--examples", arguments.examples, *plot])
+        print(costs_table(costs, query_times(lexsel.load(path), examples)), end="\n\n")
+    if arguments.only == "costs":
+        return 0
+    print(against_prior(lexsel.load(path), list(read_examples(examples))), end="\n\n")
+    plot = ["--plot", arguments.plot] if arguments.plot else []
+    return command(["evaluate", "--model", path, "--examples", examples, *plot])
 
 
 if __name__ == "__main__":
