@@ -59,6 +59,13 @@ def test_a_mappers_spare_candidates_fill_out_of_ten_unless_it_has_a_threshold(mo
         assert semeval.run(system, [ITEM], Task()).oot.answers[ITEM.key] == expected
 
 
+@pytest.mark.parametrize("max_answers", [3, None])
+def test_a_mappers_spare_candidates_are_no_answers_for_best(model, max_answers):
+    mapper = Mapper(VECTORS, model, max_answers=max_answers, max_candidates=2)
+    system = semeval.mapper_system(mapper, {"bank.n": ["banco", "orilla", "casa"]})
+    assert semeval.run(system, [ITEM], Task()).best.answers[ITEM.key] == ["orilla", "banco"]
+
+
 def test_the_baselines():
     targets = {"ladear": VERB, "vera": NOUN, "caja fuerte": NOUN, "Banco": NOUN, "la orilla": 0}
     rows = [DictionaryRow("bank", target, pos) for target, pos in targets.items()]

@@ -50,7 +50,7 @@ def mapper_system(mapper: Mapper, candidates: Mapping[str, list[str]] | None = N
         senses = unlimited.translate(item.sentence, item.span, candidates=words)
         return [sense.word for sense in senses] + (words if mapper.min_score is None else [])
 
-    return System(rank, mapper.max_answers or ALL)
+    return System(rank, min(mapper.max_answers or ALL, mapper.max_candidates or ALL))
 
 
 def run(system: System, items: Iterable[Item], task: Task, *, repeat: bool = False) -> Runs:
