@@ -125,7 +125,7 @@ def _run(arguments: Namespace) -> None:
     task = _task(arguments.task, gold, model)
     if not arguments.dictionary:
         _check_language(task, model)
-    runs = semeval.run(_system(arguments, model), items, task, repeat=arguments.repeat)
+    runs = semeval.run(_system(arguments, model, task), items, task, repeat=arguments.repeat)
     for path, answers in zip(paths, runs, strict=False):
         semeval.write_answers(path, answers)
     if gold:
@@ -156,12 +156,12 @@ def _check_system(arguments: Namespace) -> None:
         raise LexselError("--corpus orders the entries of a --dictionary; give one")
 
 
-def _system(arguments: Namespace, model: Model) -> semeval.System:
+def _system(arguments: Namespace, model: Model, task: semeval.Task) -> semeval.System:
     if arguments.vectors:
         return semeval.mapper_system(_mapper(arguments, model))
     if not arguments.dictionary:
         return semeval.model_system(model, arguments.method)
-    languages = model.source_lang, model.target_lang
+    languages = model.source_lang, task.language or model.target_lang
     dictionary = read_dictionary(arguments.dictionary, *languages, arguments.encoding)
     if not arguments.corpus:
         return semeval.dict_system(dictionary)

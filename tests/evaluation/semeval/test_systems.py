@@ -99,6 +99,12 @@ def test_each_system_runs(cli, task, options, recall):
     assert result.out.splitlines()[2].endswith(f"recall = {recall}")
 
 
+def test_a_dictionary_is_read_in_the_language_of_the_gold(cli, task):
+    Path("words.tsv").write_text("en\tes\tde\nbank\tbanco\tUfer\n")
+    cli("semeval", "run", *task, "--gold", "gold.de", "--dictionary", "words.tsv", "-o", "dict")
+    assert Path("dict.best").read_text().startswith("bank.n.de 1 :: Ufer\n")
+
+
 def test_written_answers_are_scored_and_compared(cli, task):
     cli("semeval", "run", *task, "-o", "ours", "--task", "2013")
     cli("semeval", "run", *task, "-o", "prior", "--task", "2013", "--method", "prior")
