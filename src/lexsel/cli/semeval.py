@@ -129,7 +129,9 @@ def _run(arguments: Namespace) -> None:
     for path, answers in zip(paths, runs, strict=False):
         semeval.write_answers(path, answers)
     if gold:
-        print("\n\n".join(_report(semeval.score(answers, gold)) for answers in runs))
+        scores = [semeval.score(answers, gold) for answers in runs]
+        _warn_if_unanswered("the run", scores[0])
+        print("\n\n".join(map(_report, scores)))
 
 
 def _task(year: str | None, gold: semeval.Gold | None, model: Model) -> semeval.Task:
@@ -186,14 +188,18 @@ def _score(arguments: Namespace) -> None:
         answers = semeval.read_answers(path, arguments.encoding)
         score = semeval.score(answers, gold)
         gain = semeval.compare(answers, other, gold, unit=arguments.unit) if other else None
-        if not score.attempted:
-            note(f"lexsel: warning: {path} answers none of the gold's items")
+        _warn_if_unanswered(path, score)
         if arguments.json:
             figures = score._asdict() | (gain._asdict() if gain else {})
             reports.append(json.dumps({"file": path, **figures}))
         else:
             reports.append(_report(score, path) + (_describe(gain) if gain else ""))
     print(("\n" if arguments.json else "\n\n").join(reports))
+
+
+def _warn_if_unanswered(name: str, score: semeval.Score) -> None:
+    if not score.attempted:
+        note(f"lexsel: warning: {name} answers none of the gold's items")
 
 
 def _report(score: semeval.Score, path: str = "") -> str:
@@ -226,6 +232,7 @@ def _sweep(arguments: Namespace) -> None:
     model = load(arguments.model)
     _check_language(gold.task, model)
     points = semeval.sweep(_mapper(arguments, model), items, gold)
+    _warn_if_unanswered("the sweep", points[0].best)
     rows = [["candidates", "kept", "best", "best mode", "oot", "oot mode"]]
     for source, kept, best, oot in points:
         recalls = best.recall, best.mode_recall, oot.recall, oot.mode_recall

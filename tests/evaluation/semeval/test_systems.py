@@ -129,6 +129,14 @@ def test_sweep(cli, task):
     assert rows[-1] == ["gold", "all", "100.00"]
 
 
+@pytest.mark.parametrize("action", ["run", "sweep"])
+def test_a_gold_for_other_items_gets_a_warning(cli, task, action):
+    Path("other").write_text("job.n 9 :: empleo 2;\n")
+    command = "semeval", action, *task, "--vectors", "vectors", "--gold"
+    assert "answers none of the gold's items" in cli(*command, "other").err
+    assert not cli(*command, "gold").err
+
+
 def test_plot(cli, task):
     pytest.importorskip("matplotlib")
     cli("semeval", "sweep", *task, "--gold", "gold", "--vectors", "vectors", "--plot", "a.svg")
