@@ -67,6 +67,15 @@ def test_the_window_counts_content_words_around_the_translation(context, positio
         )
 
 
+@pytest.mark.parametrize(
+    ("context", "position"),
+    [("un e-mail banco", 2), ("un e-mail banco", (10, 15)), (["un e-mail", "banco"], 1)],
+)
+def test_a_hyphenated_word_keeps_its_vector_however_the_position_is_given(context, position):
+    vectors = Vectors(["banco", "carta", "e-mail"], [[1, 0], [0, 1], [0, 1]])
+    assert words(Mapper(vectors).rank(["banco", "carta"], context, position)) == ["carta"]
+
+
 def test_without_a_position_the_whole_sentence_counts():
     assert words(mapper(window=1).rank(SENSES, "dinero casa río agua casa")) == SENSES[::-1]
 

@@ -164,12 +164,16 @@ class Mapper:
         return before[::-1][: self.window] + after[: self.window]
 
     def _content_words(self, pieces: Iterable[str]) -> list[str]:
-        """The words in each piece of text, which stays whole if it has a vector, like "e-mail"."""
-        words = []
-        for piece in pieces:
-            spans = [(0, len(piece))] if piece in self.vectors else token_spans(piece)
-            words += [piece[start:end] for start, end in spans]
+        words = (word for piece in pieces for word in self._split(piece))
         return [word for word in words if is_word(word) and not self._is_stop_word(fold(word))]
+
+    def _split(self, text: str) -> list[str]:
+        """The tokens of a text. What has a vector of its own stays whole, like "e-mail"."""
+        if text in self.vectors:
+            return [text]
+        if text.split() != [text]:
+            return [token for part in text.split() for token in self._split(part)]
+        return [text[start:end] for start, end in token_spans(text)]
 
 
 def _strings(name: str, values: Iterable[str]) -> list[str]:
