@@ -193,3 +193,8 @@ def test_ragged_and_empty_batches():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(LexselError, match=message):
         call(made_up(8))
+
+
+def test_a_mask_is_not_taken_for_ids():
+    with pytest.raises(LexselError, match="a string or an id, not True"):
+        Vectors(["a", "b"], np.eye(2)).score_batch(["a"], np.array([[True, False]]))

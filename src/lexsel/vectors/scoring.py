@@ -62,9 +62,13 @@ def _sense_table(senses: Any, context_count: int) -> _Table:
 
 
 def _table(rows: Iterable[Any], as_list: Callable[[Any], list[Any]]) -> _Table:
-    if isinstance(rows, np.ndarray) and rows.ndim == 2 and np.can_cast(rows.dtype, np.intp):
+    if isinstance(rows, np.ndarray) and rows.ndim == 2 and _holds_ids(rows):
         return np.ascontiguousarray(rows, np.intp)
     return [row if type(row) is list else as_list(row) for row in rows]
+
+
+def _holds_ids(array: NDArray[Any]) -> bool:
+    return array.dtype != bool and np.can_cast(array.dtype, np.intp)
 
 
 def _longest(table: _Table) -> int:
