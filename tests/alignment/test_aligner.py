@@ -1,4 +1,5 @@
 import csv
+import pickle
 import random
 
 import numpy as np
@@ -183,6 +184,11 @@ def test_damage_behind_a_valid_checksum_is_caught_at_load(saved, tmp_path, name,
         FORMAT.save(tmp_path / "bad", {**arrays, name: damage(arrays[name])}, metadata)
     with pytest.raises(LexselError, match="is damaged"):
         lexsel.Aligner.load(tmp_path / "bad")
+
+
+def test_a_pickled_aligner_gives_the_same_links(aligner, saved):
+    copy = pickle.loads(pickle.dumps(lexsel.Aligner.load(saved)))
+    assert copy.align_all(TEXT.source, TEXT.target) == aligner.align_all(TEXT.source, TEXT.target)
 
 
 def test_a_failing_progress_callback_stops_the_training():

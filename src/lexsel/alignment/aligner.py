@@ -169,6 +169,9 @@ class Aligner:
             parameters = Parameters.from_arrays(arrays, max(side.unit_limit() for side in forms))
             return cls(forms, parameters, bool(metadata["tokenized"]))
 
+    def __reduce__(self) -> tuple[type["Aligner"], tuple[tuple[Forms, Forms], Parameters, bool]]:
+        return Aligner, (self._forms, self._parameters, self.tokenized)
+
     def _encode(self, sentence: Sentence, forms: Forms) -> tuple[Text, int]:
         encoder = Encoder(self.tokenized)
         try:
