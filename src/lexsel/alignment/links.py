@@ -49,7 +49,7 @@ class Links(Sequence[list[tuple[int, int]]]):
         return f"<Links: {len(self.source):,} in {len(self):,} sentence pairs>"
 
     def probabilities(self, index: int) -> dict[tuple[int, int], float]:
-        """The links of one pair, each with the mean of its posteriors in the two directions."""
+        """The links of one pair, each with its probability."""
         return dict(zip(self[index], self.probability[self._items(index)].tolist(), strict=True))
 
     def write(self, path: StrPath, *, probabilities: bool = False) -> None:
