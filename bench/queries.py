@@ -93,6 +93,8 @@ def main():
     rows.append(("import numpy", f"{fresh_milliseconds('pass', 'import numpy'):.0f} ms"))
     first_load = fresh_milliseconds("import numpy", f"import lexsel; {load}")
     rows.append(("then import lexsel, and load", f"{first_load:.0f} ms"))
+    load_alone = fresh_milliseconds("import lexsel; lexsel.load", load)
+    rows.append(("of which load", f"{load_alone:.0f} ms"))
     print(table(rows, "<>"))
 
 

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,7 +32,7 @@ def test_files_are_encoded_as_queries_are(tmp_path, monkeypatch, lines, threads)
 def test_iterables_mix_strings_tokens_and_paths(tmp_path):
     path = tmp_path / "text"
     path.write_text("From a file")
-    corpus = read_corpus(iter(["One,\ntwo", path, ["ice cream", "X"]]))
+    corpus = read_corpus(iter(["One,\ntwo", path, np.array(["ice cream", "X"])]))
     assert sentences_of(corpus) == [["One", ",", "two"], ["From", "a", "file"], ["ice cream", "X"]]
 
 

@@ -3,7 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
-from lexsel._simd cimport active_level
+from lexsel._simd cimport active_level, prefetch
 from lexsel.context._rows cimport rows_kernels_at
 from lexsel.lexicon._lexicon cimport (
     MAX_CHOICES, UNPAIRED, UNPAIRED_LOG_PRIOR, class_of, keep_class, read_menu, top_choice,
@@ -13,7 +13,7 @@ from lexsel.model._sentence cimport (
     empty_sentence, free_sentence, locate, mark_of, occurrence_of, read_sentence,
 )
 from lexsel.text._tokenizer cimport text_of
-from lexsel.text._vocabulary cimport ABSENT
+from lexsel.text._vocabulary cimport ABSENT, word_text
 from lexsel.text._word_index cimport Occurrence
 
 from lexsel.errors import LexselError, check_choice, check_integer, check_number
@@ -23,6 +23,8 @@ from lexsel.text.parts_of_speech import OPEN_CLASSES, VERB
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* tracked)
+    bint PyGC_Disable()
+    bint PyGC_Enable()
 
 
 cdef uint8_t VERB_CLASS = VERB
@@ -169,6 +171,9 @@ cdef class Translator:
 
     cdef list _translations(self, const Answer* answers, int count):
         cdef int rank
+        for rank in range(count):
+            if answers[rank].target >= 0:
+                prefetch(word_text(&self.targets.table, answers[rank].target))
         return [
             _translation(self._word(answers[rank].target), answers[rank].probability)
             for rank in range(count)
@@ -206,6 +211,7 @@ cdef class Translator:
     ):
         """Answers the requests from `start` to `stop`, without the GIL for most of the time."""
         cdef Py_ssize_t row = 0, count = stop - start
+        cdef bint was_collecting = False
         cdef Py_ssize_t stride = options_of(k, None, min_probability).k
         cdef Request* requests = <Request*>PyMem_Malloc(count * sizeof(Request))
         cdef Options* options = <Options*>PyMem_Malloc(count * sizeof(Options))
@@ -221,7 +227,11 @@ cdef class Translator:
                 )
             with nogil:
                 for row in range(count):
+                    if row + 1 < count:
+                        prefetch(requests[row + 1].text.data)
                     self._answer(&sentence, &requests[row], options[row], &answers[row * stride])
+            # Otherwise the new lists set off collections that walk the whole batch many times.
+            was_collecting = PyGC_Disable()
             results = []
             for row in range(count):
                 if requests[row].answer_count == NOT_FOUND:
@@ -233,6 +243,8 @@ cdef class Translator:
         except LexselError as error:
             raise LexselError(f"item {start + row}: {error}") from None
         finally:
+            if was_collecting:
+                PyGC_Enable()
             free_sentence(&sentence)
             PyMem_Free(requests)
             PyMem_Free(options)

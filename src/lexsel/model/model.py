@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
@@ -11,10 +11,12 @@ from lexsel.model._gloss import gloss_text
 from lexsel.model._influences import find_influences
 from lexsel.model._query import Translator
 from lexsel.model.contents import Contents, read_contents, write_contents
-from lexsel.model.glossary import GlossarySource, build_glossary
 from lexsel.model.proposals import rank_proposals
 from lexsel.model.results import Explanation, Gloss, Translation
 from lexsel.parallel import for_each, spans, thread_count
+
+if TYPE_CHECKING:
+    from lexsel.model.glossary import GlossarySource
 
 Word: TypeAlias = str | tuple[int, int]
 """A word, meaning its first whole-word match in any letter case, or a span of characters."""
@@ -125,11 +127,13 @@ class Model:
         influences.sort(key=lambda influence: -abs(influence.shift))
         return Explanation(translator.translate(sentence, word, k, pos, 0.0), influences)
 
-    def with_glossary(self, glossary: GlossarySource, *, encoding: str = ENCODING) -> "Model":
+    def with_glossary(self, glossary: "GlossarySource", *, encoding: str = ENCODING) -> "Model":
         """This model, answering from a glossary where it has the word, in place of any earlier one.
 
         The glossary is a dictionary file, or a mapping from terms to one translation or several.
         """
+        from lexsel.model.glossary import build_glossary  # Too slow for every start-up.
+
         built = build_glossary(glossary, self.contents, encoding)
         return Model(replace(self.contents, glossary=built))
 

@@ -47,7 +47,7 @@ cdef class Encoder:
                 self._add_text(&text, split_lines=False)
             else:
                 for token in sentence:
-                    text = text_of(token)
+                    text = text_of(<str>token if isinstance(token, str) else token)  # np.str_ too.
                     self._add_word(&text, Span(0, text.length))
             self._end_sentence()
 

@@ -4,13 +4,31 @@ import numpy as np
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport INT32_MAX
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 from libc.string cimport memchr, memset
+from posix.stdlib cimport posix_memalign
 
 from lexsel._buffer cimport append, contents, release, reserve
+from lexsel._simd cimport CACHE_LINE
 from lexsel.text._tokenizer cimport Span, Text, append_verbatim, text_of
 
 from lexsel.errors import LexselError
+
+
+cdef extern from "<sys/mman.h>" nogil:
+    """
+    #ifdef MADV_HUGEPAGE
+    #define advise_huge_pages(start, size) madvise(start, size, MADV_HUGEPAGE)
+    #else
+    #define advise_huge_pages(start, size)
+    #endif
+    """
+    void advise_huge_pages(void* start, size_t size)
+
+
+cdef enum:
+    HUGE_PAGE = 2 << 20
+    LOOK_AHEAD = 16
 
 cdef unsigned char TERMINATOR = 0xFF
 
@@ -19,26 +37,41 @@ cdef inline Key _stored_key(const WordTable* table, int32_t id) noexcept nogil:
     return key_of(word_text(table, id), word_size(table, id))
 
 
+cdef Slot* _empty_slots(size_t count) except NULL nogil:
+    """On huge pages if they are many, since look-ups land at random."""
+    cdef size_t size = count * sizeof(Slot)
+    cdef void* slots
+    if posix_memalign(&slots, HUGE_PAGE if size >= HUGE_PAGE else CACHE_LINE, size):
+        with gil:
+            raise MemoryError()
+    if size >= HUGE_PAGE:
+        advise_huge_pages(slots, size)
+    return <Slot*>memset(slots, ABSENT, size)
+
+
 cdef int _make_room(WordTable* table, size_t words) except -1 nogil:
-    """Rebuilds the slots so that `words` words fill at most half of them."""
+    """Rebuilds the slots so that `words` words fill at most half; false if one is repeated."""
     cdef size_t capacity = 16
     while capacity < 2 * words:
         capacity *= 2
-    cdef Slot* slots = <Slot*>malloc(capacity * sizeof(Slot))
-    if slots == NULL:
-        with gil:
-            raise MemoryError()
-    memset(slots, ABSENT, capacity * sizeof(Slot))
+    cdef Slot* slots = _empty_slots(capacity)
     free(table.slots)
     table.slots = slots
     table.mask = capacity - 1
 
     cdef Key key
+    cdef Slot* slot
     cdef int32_t id
     for id in range(table.count):
+        if id < table.count - LOOK_AHEAD:
+            key = _stored_key(table, id + LOOK_AHEAD)
+            prefetch_slot(table, &key)
         key = _stored_key(table, id)
-        slot_of(table, &key)[0] = Slot(key.head, key.size, id)
-    return 0
+        slot = slot_of(table, &key)
+        if slot.id != ABSENT:
+            return False
+        slot[0] = Slot(key.head, key.size, id)
+    return True
 
 
 cdef int32_t intern(WordTable* table, const Key* key) except -1 nogil:
@@ -164,21 +197,22 @@ cdef class Vocabulary:
 def _from_array(const unsigned char[::1] array not None):
     cdef bytes stored = bytes(array)
     cdef size_t size = len(stored)
+    if size > INT32_MAX:
+        raise LexselError(f"its words take over {INT32_MAX:,} bytes")
     if size and array[size - 1] != TERMINATOR:
         raise LexselError("its last word is cut short")
     stored.replace(b"\xff", b"\n").decode("utf-8", "surrogatepass")  # Raises on broken UTF-8.
 
     cdef Vocabulary vocabulary = Vocabulary()
-    cdef int32_t count = stored.count(b"\xff")
-    _make_room(&vocabulary.table, <size_t>count + 1)
-    stored += bytes(HEAD_BYTES)
-    cdef const char* start = stored
-    cdef Key key
-    cdef int32_t id
-    for id in range(count):
-        key = key_of(start, <const char*>memchr(start, TERMINATOR, size) - start)
-        if intern(&vocabulary.table, &key) != id:
-            raise LexselError("it lists a word twice")
-        start += key.size + 1
-        size -= key.size + 1
+    cdef WordTable* table = &vocabulary.table
+    cdef const char* text = stored
+    cdef size_t start = 0
+    reserve(&table.text, size + HEAD_BYTES)
+    append(&table.text, text, size)
+    while start < size:
+        start = <const char*>memchr(text + start, TERMINATOR, size - start) - text + 1
+        append(&table.starts, &start, sizeof(size_t))
+        table.count += 1
+    if not _make_room(table, <size_t>table.count + 1):
+        raise LexselError("it lists a word twice")
     return vocabulary
