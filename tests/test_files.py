@@ -61,3 +61,11 @@ def test_an_unwritable_path_is_named(tmp_path):
         check_writable(tmp_path / "nowhere" / "out")
     with pytest.raises(IsADirectoryError):
         check_writable(tmp_path)
+
+
+def test_an_open_descriptor_is_appended_to_and_never_replaced(tmp_path):
+    with (tmp_path / "log").open("ab", buffering=0) as log:
+        log.write(b"earlier ")
+        with create_binary(f"/dev/fd/{log.fileno()}") as stream:
+            stream.write(b"later")
+    assert (tmp_path / "log").read_text() == "earlier later"

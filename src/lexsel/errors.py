@@ -1,7 +1,9 @@
 """The error for bad input, and the checks of options that raise it."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
+from typing import Any
 
 
 class LexselError(ValueError):
@@ -27,3 +29,10 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise LexselError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return value
+
+
+def as_list(items: object) -> list[Any]:
+    """Takes one name or path for a list of one, never for a list of its letters."""
+    if isinstance(items, str | os.PathLike) or not isinstance(items, Iterable):
+        return [items]
+    return list(items)

@@ -3,15 +3,16 @@
 import codecs
 import errno
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, TypeAlias, cast
+from typing import IO, Literal, TypeAlias, cast
 
 from lexsel.errors import LexselError
 
 StrPath: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = StrPath | Iterable[StrPath]
 
 ENCODING = "utf-8-sig"  # UTF-8, with or without the byte order mark that Windows programs write.
 BLOCK_BYTES = 2 << 20
@@ -106,7 +107,7 @@ def check_readable(path: StrPath) -> None:
 
 def check_writable(path: StrPath) -> None:
     """Raises the OSError that saving would, before a long job has run."""
-    if not _is_device(path):
+    if not is_stream(path):
         _create_sibling(path).unlink()
 
 
@@ -116,7 +117,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
     A crash leaves the earlier file as it was, and a process that has it mapped is undisturbed.
     """
-    if _is_device(path):
+    if is_stream(path):
         yield Path(path)
         return
     target = Path(path).resolve()
@@ -137,13 +138,26 @@ def create_binary(path: StrPath) -> Iterator[IO[bytes]]:
     """Opens a file to write by rename, compressed if its name says so; "-" is standard output."""
     from xopen import xopen
 
-    with replacing(path) as temporary, xopen(os.fspath(temporary), "wb", threads=0) as stream:
+    mode: Literal["ab", "wb"] = "ab" if is_stream(path) else "wb"  # As in `-o /dev/stdout >> log`.
+    with replacing(path) as temporary, xopen(os.fspath(temporary), mode, threads=0) as stream:
         yield stream
 
 
-def _is_device(path: StrPath) -> bool:
-    """Whether `path` is something like /dev/null or a pipe, which a rename would destroy."""
-    return os.fspath(path) == "-" or Path(path).is_char_device() or Path(path).is_fifo()
+def is_stream(path: StrPath) -> bool:
+    """Whether `path` is a device, a pipe or an open descriptor, which a rename would destroy."""
+    name = os.fspath(path)
+    if name in ("-", "/dev/stdout", "/dev/stderr") or name.startswith(("/dev/fd/", "/proc/")):
+        return True
+    return Path(path).is_char_device() or Path(path).is_fifo()
+
+
+def is_compressed(path: StrPath) -> bool:
+    return Path(path).suffix in (".gz", ".bz2", ".xz", ".zst")
+
+
+def format_suffix(path: StrPath) -> str:
+    """The ending that tells a file's format, in lower case: ".tmx" for "memory.TMX.gz"."""
+    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower()
 
 
 def _create_sibling(path: StrPath) -> Path:

@@ -15,7 +15,7 @@ from safetensors import SafetensorError, safe_open
 from xxhash import xxh3_64
 
 from lexsel.errors import LexselError
-from lexsel.files import StrPath, check_readable, replacing
+from lexsel.files import StrPath, check_readable, is_stream, replacing
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
@@ -36,9 +36,9 @@ class Format:
         arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         description = {"kind": self.kind, "version": self.version, "metadata": metadata}
         description["checksum"] = _checksum(arrays, description)
+        if is_stream(path):
+            raise LexselError(f"{path}: a lexsel {self.kind} file cannot go to a device or pipe")
         with replacing(path) as temporary:
-            if not temporary.is_file():
-                raise LexselError(f"{path}: a lexsel {self.kind} file cannot go to a device")
             try:
                 safetensors.numpy.save_file(arrays, temporary, {"lexsel": json.dumps(description)})
             except SafetensorError as error:

@@ -88,7 +88,7 @@ def test_an_empty_file_is_an_error(cli, write):
 
 
 def test_an_output_never_replaces_an_input(cli, files):
-    assert "is also an input" in cli("align", *files, "-o", files[1]).err
+    assert "named twice" in cli("align", *files, "-o", files[1]).err
     assert "named twice" in cli("align", *files, "--tokens", files[1]).err
     assert files[1].read_text(encoding="utf-8") == "\n".join(TEXT.target)
 

@@ -38,5 +38,5 @@ def test_a_bad_input_leaves_the_earlier_model(train, world, tmp_path, text, mess
 
 def test_an_input_is_never_written_over(train, world, tmp_path):
     (tmp_path / "out").write_bytes(world.target.read_bytes())
-    assert "is also an input" in train(world.source, tmp_path / "out").err
+    assert "named twice" in train(world.source, tmp_path / "out").err
     assert (tmp_path / "out").read_bytes() == world.target.read_bytes()

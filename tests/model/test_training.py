@@ -1,3 +1,4 @@
+import math
 import sys
 import threading
 
@@ -75,6 +76,8 @@ def test_glosses_and_examples_teach_words_that_the_corpus_lacks(tmp_path):
         {"weights": [1, 2]},
         {"weights": [-1]},
         {"seed": -1},
+        {"temperature": 0},
+        {"notice": None},
         {"encoding": "klingon", "dictionaries": __file__},
     ],
 )
@@ -110,3 +113,11 @@ def test_skipped_pairs_are_counted_by_reason():
 
 def test_a_lone_tuple_of_files_is_one_corpus(world):
     assert "perro" in prior(train((world.source, world.target), methods="prior"), "dog")
+
+
+def test_temperature_flattens_the_probabilities():
+    def log_odds(temperature):
+        answers = dict(train(temperature=temperature).translate("fish bank", "bank"))
+        return math.log(answers["orilla"] / answers["banco"])
+
+    assert log_odds(2) == pytest.approx(log_odds(1) / 2, abs=0.1)

@@ -55,3 +55,9 @@ def test_examples_keep_their_quotes_and_check_their_spans(tmp_path):
     assert next(examples) == ('"A bank"', 3, 7, ("a", "b"))
     with pytest.raises(LexselError, match="line 3: start '3' and end '9'"):
         next(examples)
+
+
+def test_examples_lose_a_spreadsheets_quotes(tmp_path):
+    path = tmp_path / "examples"
+    path.write_text('sentence\tstart\tend\ttargets\n"Yes, ""the bank"""\t10\t14\ta\n')
+    assert next(read_examples(path)).sentence == 'Yes, "the bank"'

@@ -171,6 +171,8 @@ cdef inline void _note_position(Lattice lattice, Token* token, int position) noe
     cdef int level
     for level in range(LEVELS):
         token.earlier[level] = lattice.last_position[token.units[level]]
+        if token.earlier[level] == position:  # Unknown at two levels: no chain may loop.
+            token.earlier[level] = 0
         lattice.last_position[token.units[level]] = position
 
 

@@ -1,7 +1,6 @@
 """`lexsel align`."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from pathlib import Path
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from lexsel.cli import options
 from lexsel.cli.display import note, progress_bars
 from lexsel.errors import LexselError
 from lexsel.evaluation.alignment import GoldLinks, read_gold_links, score_alignment
-from lexsel.files import check_writable
 from lexsel.text.corpus import Corpus
 from lexsel.text.joined import write_joined
 
@@ -55,7 +53,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     rule = LinkRule(arguments.method, arguments.threshold, arguments.attach)
-    _check_outputs(arguments)
+    options.check_outputs(
+        [arguments.output, arguments.save, arguments.lexicon, arguments.tokens],
+        [arguments.source, arguments.target, arguments.model, arguments.gold],
+    )
     gold = read_gold_links(arguments.gold, arguments.encoding) if arguments.gold else None
     aligner = Aligner.load(arguments.model) if arguments.model else None
     tokenized = arguments.tokenized
@@ -83,19 +84,6 @@ def run(arguments: Namespace) -> None:
     _report_empty_pairs(*sides)
     if gold is not None:
         _report_score(links, gold)
-
-
-def _check_outputs(arguments: Namespace) -> None:
-    """Fails before the training if an output cannot be written, or would replace another file."""
-    inputs = (arguments.source, arguments.target, arguments.model, arguments.gold)
-    taken = {Path(path).resolve() for path in inputs if path}
-    for path in filter(
-        None, (arguments.output, arguments.save, arguments.lexicon, arguments.tokens)
-    ):
-        check_writable(path)
-        if path != "-" and not Path(path).is_char_device() and Path(path).resolve() in taken:
-            raise LexselError(f"{path} is named twice; give each output a file of its own")
-        taken.add(Path(path).resolve())
 
 
 def _check_gold(path: str, gold: list[GoldLinks], source: Corpus, target: Corpus) -> None:

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lexsel.cli.display import note, progress_bars
-from lexsel.cli.options import add_encoding, add_quiet, add_threads
-from lexsel.files import check_readable, check_writable
+from lexsel.cli.options import add_encoding, add_quiet, add_threads, check_outputs
+from lexsel.files import check_readable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> None:
 
     for path in arguments.text:
         check_readable(path)
-    check_writable(arguments.output)
+    check_outputs([arguments.output], arguments.text)
     with progress_bars(arguments.quiet) as progress:
         classes = train_word_classes(
             arguments.text,

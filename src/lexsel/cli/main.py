@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 from lexsel import LexselError, __version__
 from lexsel.cli.display import note
@@ -23,7 +22,6 @@ COMMANDS = {
     "classes": "group words into Brown classes, with bit-string paths",
     "info": "describe a model, and the kernels in use",
 }
-OUTPUTS = {"output", "save", "lexicon", "plot"}  # The arguments that name a file to write.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,7 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: note(f"lexsel: warning: {message}")
             arguments = _parser(chosen=words[0] if words else "").parse_args(words)
-            _protect_inputs(arguments)
             arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -60,21 +57,6 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
-
-
-def _protect_inputs(arguments: argparse.Namespace) -> None:
-    """Refuses to write over a file that another argument names."""
-    files = [(name, path) for name, value in vars(arguments).items() for path in _files_in(value)]
-    for name, output in files:
-        if name in OUTPUTS and sum(output.samefile(path) for _, path in files) > 1:
-            raise LexselError(f"{output} is also an input; write to another file")
-
-
-def _files_in(value: object) -> list[Path]:
-    if isinstance(value, list):
-        return [path for item in value for path in _files_in(item)]
-    # Unlike pathlib's, this test takes a sentence too long for a file name as no file.
-    return [Path(value)] if isinstance(value, str) and os.path.isfile(value) else []  # noqa: PTH113
 
 
 def _describe(error: Exception) -> str:

@@ -1,13 +1,14 @@
 """`lexsel train`."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 from pathlib import Path
 
 from lexsel.cli.display import note, progress_bars
-from lexsel.cli.options import add_encoding, add_quiet, add_threads
+from lexsel.cli.options import add_encoding, add_quiet, add_threads, check_outputs
 from lexsel.context.counts.options import CountOptions
 from lexsel.errors import LexselError
-from lexsel.files import check_writable, read_lines
+from lexsel.files import is_stream, read_lines
 
 FILE_OPTIONS = {
     "--dictionary": "a table of source, target and optionally pos, gloss and count",
@@ -56,6 +57,9 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="N",
             help=f"{description} (default: {default:g})",
         )
+    parser.add_argument(
+        "--temperature", type=float, default=1.0, metavar="T", help="above 1, senses is less sure"
+    )
     parser.add_argument("--notice", metavar="FILE", help="licence text to keep in the model")
     parser.add_argument("--seed", type=int, default=1)
     add_encoding(parser)
@@ -70,9 +74,11 @@ def run(arguments: Namespace) -> None:
     for files in arguments.bitext:
         if len(files) > 2 or (len(files) == 2 and any(map(holds_both_sides, files))):
             raise LexselError(f"give --bitext once for each corpus, not once for {' '.join(files)}")
-    if arguments.output == "-":
-        raise LexselError("a model cannot go to standard output; name a file")
-    check_writable(arguments.output)
+    if is_stream(arguments.output):
+        raise LexselError("a model cannot go to a device or pipe; name a file")
+    tables = arguments.dictionary, arguments.lemmas, arguments.examples, [arguments.notice]
+    texts = *arguments.bitext, arguments.source_text, arguments.target_text
+    check_outputs([arguments.output], chain(*tables, *texts))
     with progress_bars(arguments.quiet) as progress:
         model = train(
             [tuple(files) if files[1:] else files[0] for files in arguments.bitext],
@@ -87,6 +93,7 @@ def run(arguments: Namespace) -> None:
             methods=arguments.methods,
             dim=arguments.dim,
             max_rows=arguments.max_rows,
+            temperature=arguments.temperature,
             count_options=CountOptions(**{name: vars(arguments)[name] for name in COUNT_OPTIONS}),
             notice="\n".join(read_lines(arguments.notice)) if arguments.notice else "",
             encoding=arguments.encoding,

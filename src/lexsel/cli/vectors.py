@@ -6,9 +6,9 @@ from dataclasses import asdict, fields
 from pathlib import Path
 
 from lexsel.cli.display import note, progress_bars, table
-from lexsel.cli.options import add_encoding, add_quiet, add_threads
+from lexsel.cli.options import add_encoding, add_quiet, add_threads, check_outputs
 from lexsel.errors import LexselError
-from lexsel.files import check_readable, check_writable
+from lexsel.files import check_readable
 from lexsel.vectors.formats import FORMATS, format_for
 from lexsel.vectors.settings import METHODS, Settings
 from lexsel.vectors.training import train_vectors
@@ -62,7 +62,7 @@ def _train(arguments: Namespace) -> None:
     for path in arguments.text:
         check_readable(path)
     format = format_for(arguments.output, arguments.format)
-    check_writable(arguments.output)
+    check_outputs([arguments.output, arguments.checkpoint], arguments.text)
     given = vars(arguments)
     settings = {field.name: given[field.name] for field in fields(Settings) if field.name in given}
 
@@ -124,7 +124,7 @@ def _add_convert(parser: ArgumentParser) -> None:
 
 def _convert(arguments: Namespace) -> None:
     format = format_for(arguments.output, arguments.format)
-    check_writable(arguments.output)
+    check_outputs([arguments.output], [arguments.vectors])
     _load(arguments).save(arguments.output, format)
 
 

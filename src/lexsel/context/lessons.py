@@ -13,8 +13,8 @@ from lexsel.text._word_index import FormKind
 # The weight of a lesson from a link, a labelled example and a gloss.
 GROUPS = (1.0, 1.0, 1.0)
 # An entry with more occurrences than this keeps only the geometric mean of the two numbers.
-AMPLE_OCCURRENCES = 5_000
-FUNCTION_WORD_SHARE = 0.2
+AMPLE_OCCURRENCES = 20_000
+FUNCTION_WORD_SHARE = 0.5
 
 
 @dataclass(frozen=True)

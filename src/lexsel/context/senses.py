@@ -5,7 +5,7 @@
 h joins three sums of word vectors: the window, the words just before, and the words just after.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,9 +38,7 @@ LEAST_ROW_LESSONS = 0.5
 LEAST_NEIGHBOUR_COUNT = 2
 LEAST_NEIGHBOUR_WEIGHT = 0.1
 
-# Text from elsewhere is less predictable than the text that was learned from.
-PRIOR_WEIGHT = 0.85
-CONTEXT_WEIGHT = 0.72
+CONTEXT_WEIGHT = 0.85  # Contexts tell less in new text than in the text that was learned from.
 
 
 @dataclass(frozen=True)
@@ -76,13 +74,15 @@ def fit(data: TrainingData) -> Scorer:
     learner = Learner(lexicon, window, words, senses, rows, sparse, lessons, GROUPS, RATES)
     _run_epochs(learner, lessons, random, data)
 
+    context_weight = CONTEXT_WEIGHT / data.temperature
     pruned = []
     for seen, keep, table in zip(neighbours, is_frequent, sparse, strict=True):
         weights = np.zeros(len(keep), np.float32)
-        weights[keep] = CONTEXT_WEIGHT * table.weights
+        weights[keep] = context_weight * table.weights
         pruned.append(seen.table(weights, np.abs(weights) >= LEAST_NEIGHBOUR_WEIGHT))
+    senses *= context_weight
     dense = _merge_rows(lexicon, window, words, senses, rows)
-    return Scorer(PRIOR_WEIGHT, tuple(pruned), (dense,))
+    return Scorer(1 / data.temperature, tuple(pruned), (dense,))
 
 
 def _starting_words(data: TrainingData) -> tuple[Window, NDArray[np.float32]]:
@@ -160,6 +160,5 @@ def _merge_rows(
         block = sums[start:stop]
         senses[block].sum(axis=1, where=block[..., None] != NO_ROW, out=merged[start:stop])
     packed = PackedMatrix.pack(merged)
-    packed = replace(packed, scales=packed.scales * np.float32(CONTEXT_WEIGHT))
     candidate_rows, target_rows = np.split(inverse.astype(np.int32), [len(rows)])
     return DenseTable(window, PackedMatrix.pack(words), packed, candidate_rows, target_rows)

@@ -33,6 +33,7 @@ class TrainingData:
     source_vectors: Callable[[], Vectors]  # Of folded words, most frequent first.
     target_vectors: Callable[[], Vectors]
     max_rows: int  # The most sense vectors that a method may store.
+    temperature: float  # Divides the scores of `senses`.
     threads: int
     seed: int
     progress: Progress | None

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexsel.alignment._lattice import MAX_LENGTH
-from lexsel.errors import LexselError, check_number
+from lexsel.errors import LexselError, as_list, check_number
 from lexsel.files import StrPath
 from lexsel.text.corpus import Corpus, concatenate
 from lexsel.text.parallel_text import ParallelReader, ParallelSource, holds_both_sides
@@ -66,13 +65,6 @@ def add_files(reader: ParallelReader, corpus: Corpus, paths: Sequence[StrPath]) 
         read_corpus, encoding=reader.encoding, threads=reader.threads, progress=reader.progress
     )
     return concatenate([corpus, *map(read, paths)]) if paths else corpus
-
-
-def as_list(items: object) -> list[Any]:
-    """Takes one name or path for a list of one, never for a list of its letters."""
-    if isinstance(items, str | os.PathLike) or not isinstance(items, Iterable):
-        return [items]
-    return list(items)
 
 
 def file_names(items: Iterable[object]) -> list[str]:

@@ -13,8 +13,8 @@ from lexsel.context.counts.options import CountOptions
 from lexsel.context.methods import METHODS
 from lexsel.context.tables import DIM_MULTIPLE
 from lexsel.context.training_data import TrainingData
-from lexsel.errors import LexselError, check_choice, check_integer
-from lexsel.files import ENCODING, StrPath, check_readable
+from lexsel.errors import LexselError, as_list, check_choice, check_integer, check_number
+from lexsel.files import ENCODING, Paths, StrPath, check_readable
 from lexsel.lexicon.building import LinkedText, build_lexicon
 from lexsel.lexicon.occurrences import label_examples, label_glosses
 from lexsel.lexicon.priors import ranks_within
@@ -22,7 +22,6 @@ from lexsel.model.contents import Contents
 from lexsel.model.inputs import (
     ParallelText,
     add_files,
-    as_list,
     file_names,
     list_corpora,
     read_corpora,
@@ -44,8 +43,6 @@ LEAST_LINK_PROBABILITY = 0.55
 VECTOR_WORDS = 32_000
 SMALL_TEXT_TOKENS = 200_000  # Below this, vectors are learned from every token.
 
-Paths = StrPath | Iterable[StrPath]
-
 
 def train(
     corpora: StrPath | Iterable[ParallelSource],
@@ -62,6 +59,7 @@ def train(
     dim: int = 128,
     max_rows: int = 200_000,
     count_options: CountOptions | None = None,
+    temperature: float = 1.0,
     notice: str = "",
     encoding: str = ENCODING,
     threads: int | None = None,
@@ -80,6 +78,7 @@ def train(
         "max_rows": check_integer("max_rows", max_rows, 0, 2**30),
         "seed": check_integer("seed", seed, 0, 2**63 - 1),
     }
+    temperature = check_number("temperature", temperature, 0.1, 10)
     if not isinstance(notice, str):
         raise LexselError(f"notice must be a string, not {notice!r:.80}")
     if dim % DIM_MULTIPLE:
@@ -118,6 +117,7 @@ def train(
         source_vectors=cache(partial(vectors_of, all_source)),
         target_vectors=cache(partial(vectors_of, all_target)),
         max_rows=max_rows,
+        temperature=temperature,
         threads=reader.threads,
         seed=seed,
         progress=progress,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
+from lexsel.text._tokenizer import token_spans
 from lexsel.text.language_codes import column_aliases
 from lexsel.text.parts_of_speech import parse_part_of_speech
 from lexsel.text.tables import read_table
@@ -83,7 +84,16 @@ def read_examples(path: StrPath, encoding: str = ENCODING) -> Iterator[Example]:
                 f"{path}, line {line}: start {start!r} and end {end!r} do not mark a word in a "
                 f"sentence of {len(sentence)} characters"
             )
+        sentence = _unquoted_sentence(sentence, int(start), int(end))
         yield Example(sentence, int(start), int(end), tuple(map(_term, targets.split("|"))))
+
+
+def _unquoted_sentence(cell: str, start: int, end: int) -> str:
+    """Tells a spreadsheet's quotes from the sentence's own by where they leave the marked word."""
+    if not re.fullmatch(r'"(?:[^"]|"")*+"', cell):
+        return cell
+    starts, ends = zip(*token_spans(cell), strict=True)
+    return cell if start in starts and end in ends else cell[1:-1].replace('""', '"')
 
 
 def _term(cell: str) -> str:

@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
 from lexsel.errors import LexselError
-from lexsel.files import StrPath, read_lines
+from lexsel.files import StrPath, format_suffix, read_lines
 from lexsel.progress import Progress
 from lexsel.text.archives import open_archive
 from lexsel.text.catalogs import read_catalog
@@ -29,7 +28,6 @@ from lexsel.text.tmx import read_tmx
 ParallelSource: TypeAlias = StrPath | tuple[TextSource, TextSource] | Iterable[Sequence[Sentence]]
 """One file with both sides, a tuple of the two sides, or an iterable of sentence pairs."""
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _PAIR_FORMATS = (".tmx", ".po", ".zip", ".tsv", ".csv")
 
 
@@ -45,7 +43,7 @@ class ParallelReader:
         """Both sides with words as written, and equally many sentences."""
         if not isinstance(text, str | os.PathLike):
             return self._read_objects(text)
-        if _format_of(text) != ".zip":
+        if format_suffix(text) != ".zip":
             sides = encode_pairs(self._pairs_in(text), threads=self.threads, progress=self.progress)
             return check_parallel(
                 sides, (f"the source side of {text}", f"the target side of {text}")
@@ -68,14 +66,14 @@ class ParallelReader:
         return check_parallel(sides, ("the source text", "the target text"))
 
     def _pairs_in(self, path: StrPath) -> Iterator[Sequence[str]]:
-        if _format_of(path) == ".tmx":
+        if format_suffix(path) == ".tmx":
             return read_tmx(path, self.source_lang, self.target_lang)
-        if _format_of(path) == ".po":
+        if format_suffix(path) == ".po":
             return read_catalog(path, self.source_lang, self.target_lang, self.encoding)
         rest = read_lines(path, self.encoding)
         opening = list(islice(rest, LINES_BEFORE_HEADER))
         lines = chain(opening, rest)
-        if _format_of(path) not in _PAIR_FORMATS and any("|||" in line for line in opening):
+        if format_suffix(path) not in _PAIR_FORMATS and any("|||" in line for line in opening):
             return joined_pairs(path, lines)
         aliases = column_aliases(self.source_lang, self.target_lang)
         rows = parse_table(path, lines, ["source", "target"], aliases=aliases)
@@ -91,9 +89,4 @@ def _is_two_sides(text: object) -> TypeGuard[tuple[TextSource, TextSource]]:
 
 def holds_both_sides(path: StrPath) -> bool:
     """Whether the file's name shows that it is a whole corpus, and not one side of one."""
-    return _format_of(path) in _PAIR_FORMATS
-
-
-def _format_of(path: StrPath) -> str:
-    name = Path(os.fspath(path).lower())
-    return (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
+    return format_suffix(path) in _PAIR_FORMATS

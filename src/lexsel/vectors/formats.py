@@ -5,10 +5,9 @@ import re
 import statistics
 from dataclasses import dataclass
 from itertools import takewhile
-from pathlib import Path
 
 from lexsel.errors import LexselError
-from lexsel.files import StrPath
+from lexsel.files import StrPath, format_suffix, is_compressed, is_stream
 from lexsel.storage import Format
 
 FORMATS = ("lexsel", "text", "binary", "glove")
@@ -16,7 +15,6 @@ OWN_FORMAT = Format("vectors", 1)
 MAX_DIM = 65_536
 
 _FORMAT_OF_SUFFIX = {".bin": "binary", ".txt": "text", ".vec": "text"}
-_COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _OTHER_FILES = {
     (b"\xba\x16\x4f\x2f",): "a fastText model; use the .vec file that comes with it",
     (b"PK\x03\x04",): "a zip archive; unpack it first",
@@ -45,11 +43,8 @@ class Layout:
 
 def format_for(path: StrPath, format: str | None) -> str:
     """The format to write: the one asked for, or else the one that the name suggests."""
-    name = Path(path)
-    is_compressed = name.suffix in _COMPRESSION_SUFFIXES
-    suffix = (name.with_suffix("") if is_compressed else name).suffix
-    format = format or _FORMAT_OF_SUFFIX.get(suffix.lower(), "lexsel")
-    if format == "lexsel" and (is_compressed or str(path) == "-"):
+    format = format or _FORMAT_OF_SUFFIX.get(format_suffix(path), "lexsel")
+    if format == "lexsel" and (is_compressed(path) or is_stream(path)):
         raise LexselError(
             f"{path}: lexsel's own format is memory-mapped, so it must be an uncompressed file; "
             "choose the format text or binary"

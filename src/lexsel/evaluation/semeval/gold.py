@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lexsel.errors import LexselError
-from lexsel.evaluation.semeval.items import Key, Paths, each_path
+from lexsel.errors import LexselError, as_list
+from lexsel.evaluation.semeval.items import Key
 from lexsel.evaluation.semeval.lines import Line, read_records
 from lexsel.evaluation.semeval.task import Task
-from lexsel.files import ENCODING
+from lexsel.files import ENCODING, Paths
 
 _ENTRY = re.compile(r"(.+)\s([0-9]{1,9})")
 
@@ -30,7 +30,7 @@ class Gold:
 
 def read_gold(paths: Paths, encoding: str = ENCODING) -> Gold:
     """Reads one file or several. Keys that end in a language, like coach.n.es, mark 2013's."""
-    files = each_path(paths)
+    files = as_list(paths)
     firsts: dict[Key, Line] = {}
     votes: dict[Key, Votes] = {}
     for line in (line for path in files for line in read_records(path, encoding)):

@@ -1,16 +1,13 @@
 """Reads the sentences of a task from its XML."""
 
-import os
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from lxml import etree
 
-from lexsel.errors import LexselError
-from lexsel.files import StrPath, open_binary
+from lexsel.errors import LexselError, as_list
+from lexsel.files import Paths, StrPath, open_binary
 from lexsel.text.parts_of_speech import OPEN_CLASSES
-
-Paths: TypeAlias = StrPath | Iterable[StrPath]
 
 
 class Key(NamedTuple):
@@ -37,14 +34,10 @@ class Item(NamedTuple):
         return label if label in OPEN_CLASSES else None
 
 
-def each_path(paths: Paths) -> list[StrPath]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
 def read_items(paths: Paths) -> list[Item]:
     """Reads one file, or several as in 2013, when each headword had its own."""
     items: dict[Key, Item] = {}
-    for path in each_path(paths):
+    for path in as_list(paths):
         for instance in _instances(path):
             try:
                 item = _item(instance)
