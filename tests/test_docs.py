@@ -57,3 +57,9 @@ def test_programs_run(words, expected, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", words)
     runpy.run_path(str(ROOT / "examples" / words[0]))
     assert expected in capsys.readouterr().out
+
+
+def test_links_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / link).exists(), f"{page}: {link}"

@@ -72,3 +72,16 @@ if os.fork():
 assert model.translate_batch(["wet bank"] * 5000, ["bank"] * 5000, threads=2) == answer
 """
     assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 0
+
+
+def test_a_full_disk_leaves_the_earlier_file(model_path, tmp_path):
+    (tmp_path / "out").write_text("earlier")
+    program = f"""
+import resource, lexsel
+model = lexsel.load({str(model_path)!r})
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+model.save({str(tmp_path / "out")!r})
+"""
+    done = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
+    assert "OSError" in done.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
