@@ -24,27 +24,31 @@ class BuildWithKernels(build_ext):
     """Links every level of csrc/NAME.c into each extension that includes csrc/NAME.h."""
 
     def build_extension(self, extension: Extension) -> None:
+        if self._levels() is X86_LEVELS:
+            extension.define_macros = [*extension.define_macros, ("X86_LEVELS", None)]
         included = {Path(header).stem for header in extension.depends}
         families = [str(path) for path in Path("csrc").glob("*.c") if path.stem in included]
         if families:
             extension.depends += [*families, "csrc/simd.h", "csrc/dispatch.h"]
             if self._is_stale(extension):
-                extension.extra_objects = self._compile_levels(families, extension.name)
+                extension.extra_objects = self._compile_levels(families, extension)
         super().build_extension(extension)
+
+    def _levels(self) -> dict[str, list[str]]:
+        return X86_LEVELS if self.plat_name.endswith("x86_64") else BASELINE
 
     def _is_stale(self, extension: Extension) -> bool:
         built = Path(self.get_ext_fullpath(extension.name))
         newest = max(Path(path).stat().st_mtime for path in extension.sources + extension.depends)
         return bool(self.force) or not built.exists() or built.stat().st_mtime < newest
 
-    def _compile_levels(self, sources: list[str], owner: str) -> list[str]:
-        levels = X86_LEVELS if self.plat_name.endswith("x86_64") else BASELINE
+    def _compile_levels(self, sources: list[str], extension: Extension) -> list[str]:
         objects = []
-        for level, flags in levels.items():
+        for level, flags in self._levels().items():
             objects += self.compiler.compile(
                 sources,
-                output_dir=str(Path(self.build_temp, owner, level)),
-                macros=[("LEVEL", level)],
+                output_dir=str(Path(self.build_temp, extension.name, level)),
+                macros=[*extension.define_macros, ("LEVEL", level)],
                 extra_postargs=FLAGS + flags,
             )
         return objects

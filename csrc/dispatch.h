@@ -13,7 +13,8 @@ enum { LEVEL_BASELINE, LEVEL_AVX2, LEVEL_AVX512 };
 
 static inline void prefetch(const void *address) { __builtin_prefetch(address); }
 
-#ifdef __x86_64__
+/* The build defines this for x86-64 alone. A universal binary for macOS has only the baseline. */
+#ifdef X86_LEVELS
 
 static inline int best_level(void) {
     __builtin_cpu_init();
