@@ -159,11 +159,10 @@ cdef class Learner:
         self.answers, self.groups = lessons.answers, lessons.groups
         self.group_weights = np.array(group_weights, np.float32)
 
-    @cython.boundscheck(False)
     cdef float* _own(self, array) except? NULL:
         cdef float[::1] values = array.reshape(-1)
         self.owners.append(values)
-        return &values[0]
+        return &values[0] if values.shape[0] else NULL
 
     cdef float* _squares(self, Py_ssize_t count) except? NULL:
         return self._own(np.full(count, self.rates.start, np.float32))
