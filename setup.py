@@ -1,6 +1,7 @@
 """Builds the Cython extensions, and the vector kernels once for each instruction set.
 
-LEXSEL_DEBUG=1 in the environment turns Cython's bounds checks on.
+LEXSEL_DEBUG=1 in the environment turns Cython's bounds checks on, and
+LEXSEL_SANITIZE=address,undefined builds with those sanitizers.
 """
 
 import os
@@ -12,7 +13,9 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 DEBUG = os.environ.get("LEXSEL_DEBUG") == "1"
-FLAGS = ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=fast", "-fvisibility=hidden"]
+SANITIZERS = [f"-fsanitize={names}"] if (names := os.environ.get("LEXSEL_SANITIZE")) else []
+FLAGS = ["-O1", "-g1", *SANITIZERS, "-fno-sanitize-recover=all"] if SANITIZERS else ["-O3", "-g0"]
+FLAGS += ["-fno-math-errno", "-ffp-contract=fast", "-fvisibility=hidden"]
 BASELINE = {"baseline": []}
 X86_LEVELS = BASELINE | {
     "avx2": ["-mavx2", "-mfma"],
@@ -63,6 +66,7 @@ setup(
             ["src/**/*.pyx"],
             include_dirs=["csrc", numpy.get_include()],
             extra_compile_args=FLAGS,
+            extra_link_args=SANITIZERS,
         ),
         build_dir="build/cython-debug" if DEBUG else "build/cython",
         include_path=["src", "csrc"],

@@ -21,7 +21,7 @@ from lexsel.cli.main import main as command
 from lexsel.context.methods import METHODS
 from lexsel.evaluation.comparison import times_seen
 from lexsel.evaluation.likelihood import predict
-from lexsel.model import training
+from lexsel.model import preparation
 from lexsel.text.dictionaries import read_examples
 
 NAMES = ["direct", "clusters", "cooccurrence", "cooccurrence-classes", "transfer", "neighbours"]
@@ -56,8 +56,8 @@ def train(folder, threads):
         return fit(data)
 
     fits = {name: metered(costs, name, METHODS[name]) for name in NAMES} | {"prior": prepare}
-    align = metered(costs, "alignment", training.align_corpora)
-    with mock.patch.dict(METHODS, fits), mock.patch.object(training, "align_corpora", align):
+    align = metered(costs, "alignment", preparation.align_corpora)
+    with mock.patch.dict(METHODS, fits), mock.patch.object(preparation, "align_corpora", align):
         model = lexsel.train(
             corpora, source_lang="en", target_lang="es", methods=["prior", *NAMES], threads=threads
         )

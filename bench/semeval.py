@@ -11,7 +11,6 @@ from pathlib import Path
 import lexsel
 from lexsel.evaluation import semeval
 from lexsel.text.dictionaries import read_dictionary
-from lexsel.text.reading import read_corpus
 
 TRAINING_WINDOWS = {"cbow": 5, "skipgram": 10, "glove": 10}  # The paper's MWINDOW.
 METHODS = ("prior", "h1", "h2", "senses")
@@ -76,7 +75,7 @@ def main():
     }
     systems = {f"preset `{name}`": semeval.mapper_system(each) for name, each in mappers.items()}
     systems["DICT"] = semeval.dict_system(dictionary)
-    systems["DICTCORP"] = semeval.dictcorp_system(dictionary, read_corpus(arguments.text))
+    systems["DICTCORP"] = semeval.dictcorp_system(dictionary, arguments.text)
     systems |= {f"`{name}`": semeval.model_system(model, name) for name in METHODS}
     sweeps = {name: semeval.sweep(mapper, items, gold) for name, mapper in mappers.items()}
     print(results(systems, items, gold), sweep_table(sweeps), sep="\n\n")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import lexsel
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
 
 
 @pytest.fixture(scope="module")
@@ -40,4 +40,4 @@ def test_load(benchmark):
 
 
 def test_encode(benchmark, requests):
-    assert len(benchmark(read_corpus, requests[0])) == len(requests[0])
+    assert len(benchmark(TextReader().corpus, requests[0])) == len(requests[0])

@@ -14,10 +14,11 @@ import numpy as np
 
 from bench.measure import measure
 from lexsel.context.classes.information import mutual_information
-from lexsel.context.classes.training import count_bigrams
+from lexsel.context.classes.training import BREAK, count_bigrams
 from lexsel.files import read_lines
 from lexsel.text.corpus import Corpus
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
+from lexsel.workspace import Workspace
 
 MIN_COUNT = 5
 
@@ -28,7 +29,8 @@ def score(corpus: Corpus, paths_file: Path) -> float:
     names, numbers = np.unique(paths, return_inverse=True)
     classes = np.full(len(corpus.vocabulary), len(names))
     classes[corpus.vocabulary.find_all(words)] = numbers
-    bigrams = count_bigrams(classes[corpus.tokens], corpus.offsets, len(names))
+    run = np.insert(classes[corpus.tokens], corpus.offsets, BREAK)
+    bigrams = count_bigrams([run], len(names), Workspace())
     return mutual_information(bigrams.toarray())
 
 
@@ -45,7 +47,7 @@ def main() -> None:
     parser.add_argument("--classes", type=int, default=100)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    corpus = read_corpus(islice(read_lines(arguments.text), arguments.lines)).folded()
+    corpus = TextReader().words(islice(read_lines(arguments.text), arguments.lines))
     print(f"{len(corpus.tokens):,} tokens, {corpus.frequent_words(MIN_COUNT):,} words\n")
 
     with TemporaryDirectory() as folder:

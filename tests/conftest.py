@@ -40,6 +40,17 @@ def cli(capfd):
     return run
 
 
+@pytest.fixture(scope="module")
+def client():
+    """A Dask cluster of two worker processes, on loopback only."""
+    from distributed import Client, LocalCluster
+
+    addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, **addresses)
+    with cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
 @pytest.fixture(scope="session")
 def world(tmp_path_factory):
     """The files of a made-up corpus and its dictionary."""

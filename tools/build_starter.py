@@ -14,7 +14,7 @@ from lexsel.cli.display import progress_bars
 from lexsel.files import read_lines
 from lexsel.text._tokenizer import normalize
 from lexsel.text.dictionaries import read_dictionary
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
 
 STARTER = Path(__file__).parent.parent / "src" / "lexsel" / "starter"
 MAX_BYTES = 25_000_000
@@ -67,7 +67,7 @@ def starter_inputs(data, scratch):
 
 
 def frequent_words(paths, least):
-    corpus = read_corpus(paths).folded()
+    corpus = TextReader().words(paths)
     return set(list(corpus.vocabulary)[: int((corpus.counts >= least).sum())])
 
 

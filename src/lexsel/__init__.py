@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from lexsel.model.results import Gloss as Gloss
     from lexsel.model.results import Influence as Influence
     from lexsel.model.results import Translation as Translation
+    from lexsel.model.results import TranslationArrays as TranslationArrays
     from lexsel.model.training import train as train
+    from lexsel.text._tokenizer import tokenize as tokenize
     from lexsel.vectors.training import train_vectors as train_vectors
     from lexsel.vectors.vectors import Vectors as Vectors
 
@@ -26,6 +28,7 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for the stages that it runs.
 _HOMES = {
+    "tokenize": "lexsel.text._tokenizer",
     "Aligner": "lexsel.alignment.aligner",
     "align": "lexsel.alignment.aligner",
     "CountOptions": "lexsel.context.counts.options",
@@ -39,6 +42,7 @@ _HOMES = {
     "Influence": "lexsel.model.results",
     "Model": "lexsel.model.model",
     "Translation": "lexsel.model.results",
+    "TranslationArrays": "lexsel.model.results",
     "load": "lexsel.model.model",
     "train": "lexsel.model.training",
 }

@@ -16,6 +16,7 @@ Paths: TypeAlias = StrPath | Iterable[StrPath]
 
 ENCODING = "utf-8-sig"  # UTF-8, with or without the byte order mark that Windows programs write.
 BLOCK_BYTES = 2 << 20
+TEMPORARY_PREFIX = ".lexsel-"
 
 
 @contextmanager
@@ -133,6 +134,12 @@ def replacing(path: StrPath) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def remove_unfinished(folder: Path, suffix: str) -> None:
+    """Removes what `replacing` left of files with this suffix when its process was killed."""
+    for path in folder.glob(f"{TEMPORARY_PREFIX}*{suffix}"):
+        path.unlink(missing_ok=True)
+
+
 @contextmanager
 def create_binary(path: StrPath) -> Iterator[IO[bytes]]:
     """Opens a file to write by rename, compressed if its name says so; "-" is standard output."""
@@ -165,7 +172,7 @@ def _create_sibling(path: StrPath) -> Path:
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
     # The suffix stays, because it chooses the compression.
-    sibling = target.with_name(f".lexsel-{os.urandom(6).hex()}{Path(path).suffix}")
+    sibling = target.with_name(f"{TEMPORARY_PREFIX}{os.urandom(6).hex()}{Path(path).suffix}")
     try:
         sibling.touch(exist_ok=False)
     except OSError as error:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 HUGE_PAGE = 2 << 20
+FLOAT_BYTES = 4
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 

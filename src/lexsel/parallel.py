@@ -7,9 +7,12 @@ forked child inherits none.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from lexsel.errors import check_integer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 MAX_THREADS = 1024
 
@@ -46,16 +49,23 @@ def for_each(
             collect(work(item))
         return
 
-    from concurrent.futures import Future, ThreadPoolExecutor  # Too slow for every start-up.
+    from concurrent.futures import ThreadPoolExecutor  # Too slow for every start-up.
 
     pool = ThreadPoolExecutor(threads, thread_name_prefix="lexsel")
-    pending: deque[Future[Result]] = deque()
     try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 2 * threads:
-                collect(pending.popleft().result())
-        while pending:
-            collect(pending.popleft().result())
+        collect_in_order((pool.submit(work, item) for item in items), 2 * threads, collect)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def collect_in_order(
+    futures: Iterable["Future[Result]"], ahead: int, collect: Callable[[Result], object]
+) -> None:
+    """Draws on `futures` only so far `ahead` of the one that it waits for, which bounds memory."""
+    pending: deque[Future[Result]] = deque()
+    for future in futures:
+        pending.append(future)
+        if len(pending) > ahead:
+            collect(pending.popleft().result())
+    while pending:
+        collect(pending.popleft().result())

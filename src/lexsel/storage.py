@@ -2,17 +2,18 @@
 
 import json
 import mmap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from xxhash import xxh3_64
+from xxhash import xxh3_64, xxh3_128_hexdigest
 
 from lexsel.errors import LexselError
 from lexsel.files import StrPath, check_readable, is_stream, replacing
@@ -22,6 +23,36 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 _DTYPES = {"I8": "i1", "I16": "<i2", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
 _DTYPES |= {"U8": "u1", "U16": "<u2", "U32": "<u4", "U64": "<u8", "F64": "<f8"}
 _LENGTH_BYTES = 8
+_DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RecursionError)
+
+
+class Origin(NamedTuple):
+    """The file that an object was loaded from, which a pickle can name in place of the data."""
+
+    path: Path
+    checksum: str
+
+    def is_unchanged(self) -> bool:
+        try:
+            return bool(_description(_map(self.path)[0])["checksum"] == self.checksum)
+        except (OSError, *_DAMAGE):
+            return False
+
+
+class MappedArrays(dict[str, NDArray[Any]]):
+    origin: Origin
+
+
+@lru_cache(maxsize=8)
+def reopen(load: Callable[..., Any], origin: Origin, *options: object) -> Any:
+    """Unpickles by loading, once in each process however many tasks carry the pickle."""
+    loaded = load(origin.path, *options) if origin.path.exists() else None
+    if loaded is None or loaded.origin != origin:
+        raise LexselError(
+            f"a pickle refers to {origin.path}, which is missing here or has changed; "
+            "put the same file at that path on every machine"
+        )
+    return loaded
 
 
 @dataclass(frozen=True)
@@ -45,7 +76,7 @@ class Format:
                 raise OSError(f"{path} could not be written: {error}") from None
 
     @contextmanager
-    def open(self, path: StrPath) -> Iterator[tuple[Arrays, dict[str, Any]]]:
+    def open(self, path: StrPath) -> Iterator[tuple[MappedArrays, dict[str, Any]]]:
         """Yields a file's read-only arrays, which outlive the block, and its metadata.
 
         A checksum proves nothing about indices, so check those inside the block: a missing key, a
@@ -53,10 +84,11 @@ class Format:
         """
         check_readable(path)
         try:
-            with safe_open(path, "numpy") as file:  # Checks every shape and offset of the header.
-                description = json.loads(file.metadata()["lexsel"])
+            with safe_open(path, "numpy"):  # Checks every shape and offset of the header.
+                header, data = _map(path)  # All from one opening, in case the file is replaced.
+            description = _description(header)
             kind, version = description["kind"], int(description["version"])
-        except (SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
+        except (SafetensorError, OSError, *_DAMAGE) as error:
             raise LexselError(
                 f"{path} is not a lexsel {self.kind} file, or is damaged ({error})"
             ) from None
@@ -68,11 +100,12 @@ class Format:
                 f"{self.version}; upgrade lexsel"
             )
         try:
-            arrays = _map_arrays(path)
+            arrays = _cut_arrays(header, data)
             checksum = description.pop("checksum")
             require(checksum == _checksum(arrays, description), "its checksum does not match")
+            arrays.origin = Origin(Path(path).resolve(), checksum)
             yield arrays, description["metadata"]
-        except (LookupError, TypeError, ValueError, OverflowError) as error:
+        except _DAMAGE as error:
             reason = f"{error} is missing" if isinstance(error, KeyError) else error
             raise LexselError(f"{path} is damaged: {reason}") from None
 
@@ -95,20 +128,33 @@ def require_offsets(name: str, offsets: NDArray[Any], groups: int, items: int) -
     require(spans_all and np.all(offsets[:-1] <= offsets[1:]), f"{name} do not fit their table")
 
 
-def _map_arrays(path: StrPath) -> dict[str, NDArray[Any]]:
+def _map(path: StrPath) -> tuple[dict[str, Any], NDArray[np.uint8]]:
+    """A file's header and its data."""
     # The safetensors library would copy the arrays, and processes could not share them.
     with Path(path).open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     data_start = _LENGTH_BYTES + int.from_bytes(mapped[:_LENGTH_BYTES], "little")
-    header = json.loads(mapped[_LENGTH_BYTES:data_start])
-    del header["__metadata__"]
     data = np.frombuffer(mapped, np.uint8, offset=data_start)
-    return {
-        name: data[slice(*entry["data_offsets"])]
-        .view(_DTYPES[entry["dtype"]])
-        .reshape(entry["shape"])
-        for name, entry in header.items()
-    }
+    return json.loads(mapped[_LENGTH_BYTES:data_start]), data
+
+
+def _description(header: dict[str, Any]) -> Any:
+    return json.loads(header["__metadata__"]["lexsel"])
+
+
+def _cut_arrays(header: dict[str, Any], data: NDArray[np.uint8]) -> MappedArrays:
+    arrays = MappedArrays()
+    for name, entry in header.items():
+        if name != "__metadata__":
+            values = data[slice(*entry["data_offsets"])].view(_DTYPES[entry["dtype"]])
+            arrays[name] = values.reshape(entry["shape"])
+    return arrays
+
+
+def fingerprint(array: NDArray[Any]) -> str:
+    """The same for equal arrays, and for no others in practice."""
+    content = xxh3_128_hexdigest(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    return f"{array.dtype.str}{array.shape}{content}"
 
 
 def _checksum(arrays: Arrays, description: Mapping[str, Any]) -> str:

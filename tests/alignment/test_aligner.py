@@ -10,7 +10,7 @@ from lexsel import LexselError
 from lexsel.alignment._symmetrize import METHODS, symmetrize
 from lexsel.alignment.aligner import FORMAT
 from lexsel.alignment.proclitics import find_proclitics
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
 from tests.alignment.planted import planted, source_word, target_word
 
 TEXT = planted(600)
@@ -83,7 +83,7 @@ def test_a_proclitic_shares_the_links_of_the_next_word(aligner):
 
 
 def test_postpositions_and_punctuation_are_no_proclitics():
-    corpus = read_corpus(["the cat ga sleeps", "¿ sleeps the cat"] * 100)
+    corpus = TextReader().corpus(["the cat ga sleeps", "¿ sleeps the cat"] * 100)
     assert [corpus.vocabulary[n] for n in np.flatnonzero(find_proclitics(corpus))] == ["the"]
 
 

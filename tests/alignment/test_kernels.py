@@ -7,11 +7,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from lexsel.alignment._counting import ONE, PAIR, PairCounts, expected_counts
+from lexsel.alignment._counting import ONE, expected_counts
 from lexsel.alignment._lattice import Lattice, Tables, Text
 from lexsel.alignment.decoding import LinkRule
-from lexsel.alignment.training import fit, learn_forms
-from lexsel.text.reading import read_bitext
+from lexsel.alignment.forms import Forms
+from lexsel.alignment.training import fit
+from lexsel.text.reading import TextReader
+from lexsel.workspace import Workspace
 from tests.alignment import reference
 from tests.alignment.planted import planted, source_word, target_word
 
@@ -31,8 +33,9 @@ pairs = given(sentences(source_word), sentences(target_word))
 @pytest.fixture(scope="module")
 def trained():
     text = planted(80, words=30)
-    forms, bitext = learn_forms(*read_bitext(text.source, text.target))
-    return forms, fit(bitext, 1, None)
+    sides, forms = TextReader().bitext(text.source, text.target), (Forms(0), Forms(1))
+    words = [own.learn(side.vocabulary) for own, side in zip(forms, sides, strict=True)]
+    return forms, fit(*sides, words, Workspace())
 
 
 def prepare(trained, source, target):
@@ -114,17 +117,3 @@ def test_each_direction_gives_a_word_its_likeliest_partner(trained, source, targ
         chosen = np.full(len(explained), -1)
         chosen[links[own]] = links[other]
         np.testing.assert_allclose(chances[range(len(chosen)), chosen], chances.max(1), atol=1e-3)
-
-
-@pytest.mark.parametrize("distinct", [1, 40, 3000])
-def test_pair_counts_add_up_beyond_32_bits(distinct):
-    rng = np.random.default_rng(distinct)
-    counts, expected = PairCounts(), Counter()
-    for size in (0, 5000, 3, 9000):
-        added = np.empty(size, PAIR)
-        added["source"], added["target"] = rng.integers(distinct, size=(2, size))
-        added["count"] = rng.integers(1, 2**40, size)
-        counts.add(added)
-        for source, target, count in added.tolist():
-            expected[source, target] += count
-    assert sorted(counts.to_array().tolist()) == sorted((*p, n) for p, n in expected.items())

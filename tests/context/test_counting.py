@@ -18,6 +18,7 @@ from lexsel.context import clusters, cooccurrence, neighbours, transfer
 from lexsel.context.counts.tables import context_count
 from lexsel.context.methods import METHODS
 from lexsel.text._word_index import EDGE
+from lexsel.workspace import Workspace
 
 SHARING = ["clusters", "cooccurrence", "cooccurrence-classes", "transfer", "neighbours"]
 CONTEXTS = [f"c{kind}{letter}" for kind in "xy" for letter in "bcdfgh"]
@@ -275,7 +276,9 @@ def test_neighbours(corpus):
 
 @pytest.mark.parametrize("method", ["cooccurrence", "neighbours"])
 def test_threads_do_not_change_the_tables(corpus, method):
-    one, many = (METHODS[method](replace(corpus.data, threads=n)).counts[0] for n in (1, 3))
+    one, many = (
+        METHODS[method](replace(corpus.data, workspace=Workspace(n))).counts[0] for n in (1, 3)
+    )
     np.testing.assert_array_equal(one.substitutes.contexts, many.substitutes.contexts)
     np.testing.assert_array_equal(one.substitutes.weights, many.substitutes.weights)
 

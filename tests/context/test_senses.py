@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lexsel.context._senses import Learner
-from lexsel.context.lessons import Lessons
+from lexsel.context._senses import LESSON, Learner
 from lexsel.context.senses import Rates
 from lexsel.context.tables import SparseTable
 from lexsel.text._word_index import EDGE
@@ -45,11 +44,8 @@ def test_a_step_follows_the_gradient(model, simd_level):
     nothing = [np.zeros(0, kind) for kind in (np.int32, np.uint8, np.float32)]
     sparse = [SparseTable(side, np.zeros(1, np.int32), *nothing) for side in (-1, 1)]
     tokens = np.array([EDGE, river, bank, EDGE], np.int32)
-    lesson = np.array([2]), np.array([0b10], np.uint64), np.zeros(1, np.uint8)
-    lessons = Lessons(tokens, *lesson, np.zeros(0))
-    Learner(lexicon, window, words, senses, rows, sparse, lessons, [1.0], RATES).learn(
-        np.array([0]), 1
-    )
+    learner = Learner(lexicon, window, words, senses, rows, sparse, tokens, [1.0], RATES)
+    learner.learn(np.array([(2, 0b10, 0)], LESSON), 1)
 
     np.testing.assert_allclose(senses, expected_senses, atol=1e-4)
     np.testing.assert_allclose(words, expected_words, atol=1e-4)

@@ -14,8 +14,9 @@ from hypothesis.extra.numpy import arrays
 
 import lexsel
 from lexsel import LexselError, train_word_classes
-from lexsel.context.classes import exchange, training
+from lexsel.context.classes import exchange
 from lexsel.context.classes.merging import merges
+from lexsel.text.sentences import Sentences
 
 SLOTS = [
     ["the", "a", "my"],
@@ -78,7 +79,7 @@ def test_finer_classes_share_a_prefix_with_their_kin(sentences):
 @settings(max_examples=40)
 @given(text=texts, count=st.integers(2, 4), min_count=st.integers(1, 2))
 def test_no_single_move_adds_information(monkeypatch, text, count, min_count):
-    monkeypatch.setattr(training, "TOKENS_PER_CHUNK", 16)
+    monkeypatch.setattr(Sentences.shards, "__defaults__", (16,))
     monkeypatch.setattr(exchange, "LEAST_PASS_GAIN", 0)
     classes = train_word_classes(text, count, min_count=min_count)
     assert len(set(classes.values())) == count

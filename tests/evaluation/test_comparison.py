@@ -10,6 +10,7 @@ from lexsel import LexselError
 from lexsel.evaluation.comparison import compare_methods, times_seen
 from lexsel.evaluation.held_out import label_bitext
 from lexsel.text.dictionaries import Example
+from lexsel.workspace import Workspace
 from tests.world import parallel_text
 
 LABELS = {
@@ -98,7 +99,14 @@ def test_no_examples(model):
 def test_parallel_text_is_labelled_with_forms_and_lemmas(tmp_path):
     for name, lines in zip(("en", "es"), parallel_text(300, seed=1), strict=True):
         (tmp_path / name).write_text("\r\n".join(lines), "utf-8-sig")
-    examples = label_bitext(tmp_path / "en", tmp_path / "es", source_lang="en", target_lang="es")
+    examples = label_bitext(
+        tmp_path / "en",
+        tmp_path / "es",
+        source_lang="en",
+        target_lang="es",
+        encoding="utf-8",
+        workspace=Workspace(),
+    )
     labels = {(row.sentence[row.start : row.end], row.targets) for row in examples}
     assert {("river", ("río",)), ("banks", ("banco", "bancos"))} <= labels
     assert not {"the", "."} & {word for word, _ in labels}

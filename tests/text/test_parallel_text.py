@@ -7,11 +7,11 @@ import zipfile
 import pytest
 
 from lexsel import LexselError
-from lexsel.files import ENCODING
 from lexsel.text.parallel_text import ParallelReader
+from lexsel.text.reading import TextReader
 
 PAIRS = [("Yes, the bank", "Sí, el banco"), ("a dog", ""), ('say "sun"', 'di "sol"')]
-READER = ParallelReader("en", "es", ENCODING, threads=2, progress=None)
+READER = ParallelReader("en", "es", TextReader())
 
 TMX = """<?xml version="1.0" encoding="{}"?>
 <!DOCTYPE tmx SYSTEM "tmx14.dtd">
@@ -88,7 +88,7 @@ def test_files(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tmx", "a.po", "en-es.txt.zip"])
 def test_files_that_name_their_languages_read_in_either_direction(tmp_path, name):
-    backward = ParallelReader("es", "en", ENCODING, threads=1, progress=None)
+    backward = ParallelReader("es", "en", TextReader())
     assert read(saved(tmp_path, name, FILES[name]), backward) == read(PAIRS)[::-1]
 
 

@@ -7,8 +7,12 @@ from hypothesis import strategies as st
 
 from lexsel import LexselError, files
 from lexsel.text._tokenizer import tokenize
-from lexsel.text.corpus import concatenate
-from lexsel.text.reading import read_bitext, read_corpus
+from lexsel.text.corpus import CorpusBuilder
+from lexsel.text.reading import TextReader
+from lexsel.text.sentences import RARE_WORD
+from lexsel.workspace import Workspace
+
+read_corpus, read_bitext = TextReader().corpus, TextReader().bitext
 
 
 def sentences_of(corpus):
@@ -20,7 +24,7 @@ def test_files_are_encoded_as_queries_are(tmp_path, monkeypatch, lines, threads)
     monkeypatch.setattr(files, "BLOCK_BYTES", 7)
     path = tmp_path / "text"
     path.write_bytes("".join(f"{line}\n" for line in lines).encode())
-    corpus = read_corpus(path, threads=threads).folded()
+    corpus = TextReader(Workspace(threads)).words(path)
 
     expected = [tokenize(line) for line in lines]
     assert sentences_of(corpus) == expected
@@ -37,13 +41,28 @@ def test_iterables_mix_strings_tokens_and_paths(tmp_path):
 
 
 def test_tokenized_text_splits_at_ascii_space_only():
-    corpus = read_corpus(["a\u00a0b  C,\td\r"], tokenized=True)
+    corpus = TextReader(tokenized=True).corpus(["a\u00a0b  C,\td\r"])
     assert sentences_of(corpus) == [["a\u00a0b", "C,", "d"]]
 
 
 def test_concatenation_keeps_the_order():
-    joined = concatenate([read_corpus(["a b"]), read_corpus(["", "b c"])])
-    assert sentences_of(joined) == [["a", "b"], [], ["b", "c"]]
+    builder = CorpusBuilder(Workspace())
+    for corpus in read_corpus(["a b"]), read_corpus(["", "b c"]):
+        builder.add(corpus, corpus.vocabulary)
+    assert sentences_of(builder.build()) == [["a", "b"], [], ["b", "c"]]
+
+
+def test_rare_words_can_be_merged():
+    corpus = read_corpus(["a b c", "d a e"]).limited(1, Workspace())
+    assert sentences_of(corpus) == [["a", RARE_WORD, RARE_WORD], [RARE_WORD, "a", RARE_WORD]]
+    assert corpus.counts.tolist() == [4, 2]
+
+
+@given(st.lists(st.lists(st.just("a"), max_size=6), max_size=9), st.integers(1, 9))
+def test_shards_hold_each_sentence_once(sentences, size):
+    shards = list(read_corpus(sentences).shards(size))
+    assert [n for shard in shards for n in shard.lengths()] == list(map(len, sentences))
+    assert all(len(shard.tokens) == shard.offsets[-1] < size + 6 for shard in shards)
 
 
 @pytest.mark.parametrize("sentence", [None, 3, b"bytes", ["a", None]])

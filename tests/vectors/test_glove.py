@@ -7,11 +7,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lexsel.memory import aligned_zeros, round_up
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
 from lexsel.vectors import _glove
 from lexsel.vectors._cooccurrence import RECORD
 from lexsel.vectors.cooccurrence import Cooccurrences
 from lexsel.vectors.settings import Settings
+from lexsel.workspace import Workspace
 
 
 def reference_counts(corpus, words, window):
@@ -30,9 +31,9 @@ def reference_counts(corpus, words, window):
     st.integers(1, 6),
 )
 def test_tiles_hold_each_cell_once_and_share_no_row(sentences, words, window):
-    corpus = read_corpus(sentences, threads=1)
+    corpus = TextReader().corpus(sentences)
     words = min(words, len(corpus.counts))
-    counts = Cooccurrences(corpus, words, Settings(window=window, x_max=2), 1, None)
+    counts = Cooccurrences(corpus, words, Settings(window=window, x_max=2), Workspace(1))
     expected = reference_counts(corpus, words, window)
     assert len(counts) == len(expected)
 

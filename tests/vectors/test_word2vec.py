@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lexsel.memory import aligned_zeros, round_up
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
 from lexsel.vectors import _word2vec
 from lexsel.vectors.settings import Settings
 from lexsel.vectors.word2vec import PIECE_TOKENS, cut_pieces, falling_rates, keep_chances
@@ -55,7 +55,7 @@ def reference_train(weights, drawn, cbow, rate):
 @example(dim=100, window=5, negatives=5)
 @example(dim=17, window=14, negatives=15)
 def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negatives):
-    corpus = read_corpus([*topic_sentences(2, 28), ["t0w0"], [], ["t0w1", "t1w1"]])
+    corpus = TextReader().corpus([*topic_sentences(2, 28), ["t0w0"], [], ["t0w1", "t1w1"]])
     sampler, pieces = sampler_for(corpus, window, negatives), cut_pieces(corpus.offsets)
     weights = aligned_zeros((2, len(corpus.counts), round_up(dim, 16)), np.float32)
     weights[..., :dim] = (
@@ -72,7 +72,7 @@ def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negat
 
 
 def test_no_change_to_a_copied_row_is_lost(simd_level):
-    corpus = read_corpus(topic_sentences(1000, words=50))
+    corpus = TextReader().corpus(topic_sentences(1000, words=50))
     pieces = cut_pieces(corpus.offsets)
     start = np.random.default_rng(0).normal(0, 0.1, (2, 200, 16)).astype(np.float32)
 
@@ -87,14 +87,14 @@ def test_no_change_to_a_copied_row_is_lost(simd_level):
 
 
 def test_windows_that_share_a_word_do_not_share_their_negatives():
-    corpus = read_corpus([[str(n) for n in range(2000)]])
+    corpus = TextReader().corpus([[str(n) for n in range(2000)]])
     *_, samples = sampler_for(corpus).draw(cut_pieces(corpus.offsets)[0], 1)
     for distance in range(1, 11):
         assert np.mean(samples[distance:, 1:, None] == samples[:-distance, None, 1:]) < 0.005
 
 
 def test_windows_take_every_reach_and_stay_in_their_sentence():
-    corpus = read_corpus(topic_sentences(200, length=8))
+    corpus = TextReader().corpus(topic_sentences(200, length=8))
     words, windows, samples = sampler_for(corpus, window=3).draw(cut_pieces(corpus.offsets)[0], 1)
     first, centre, end = windows.T
     assert (first // 8 == centre // 8).all()
@@ -105,7 +105,7 @@ def test_windows_take_every_reach_and_stay_in_their_sentence():
 
 
 def test_words_are_kept_and_negatives_drawn_at_their_rates():
-    corpus = read_corpus([["a"] * 1600 + ["b"] * 400 + ["rare"] * 3])
+    corpus = TextReader().corpus([["a"] * 1600 + ["b"] * 400 + ["rare"] * 3])
     keep = np.uint32([2**30, 2**32 - 1])
     *_, samples = sampler_for(corpus, 2, 50, keep, words=2).draw(cut_pieces(corpus.offsets)[0], 1)
     assert np.bincount(samples[:, 0]) == pytest.approx([400, 400], rel=0.15)

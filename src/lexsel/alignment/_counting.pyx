@@ -2,21 +2,18 @@
 
 import numpy as np
 
-cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
-from lexsel._buffer cimport Buffer, contents, release, reserve
-from lexsel._simd cimport prefetch
+from lexsel._buffer cimport Buffer, release, reserve
+from lexsel._tally cimport Count, KeyCounts
 from lexsel.alignment._lattice cimport (
     JUMP_KINDS, LEVELS, SOURCE, TARGET, Cell, Lattice, Sentence, posterior,
 )
 
-from lexsel.memory import aligned_zeros
-
 cdef enum:
     SCALE = 1 << 20
-    LOOKAHEAD = 16
+    BATCH_BYTES = 32_768  # Links are added up in batches, so that their cache misses overlap.
 
 ONE = SCALE
 """The fixed-point count of one certain link."""
@@ -24,6 +21,7 @@ ONE = SCALE
 # Smaller counts would be most of the table, and matter only in very long sentences.
 cdef float LEAST_COUNT = 0.01
 
+# Seen as a tally's `COUNT`, its two units are the key.
 PAIR = np.dtype([("source", np.uint32), ("target", np.uint32), ("count", np.int64)])
 
 
@@ -33,7 +31,7 @@ cdef struct Pair:
 
 
 def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_hmm):
-    """The E step over some sentence pairs: a `PAIR` for each likely link, and the jump counts.
+    """The E step over some sentence pairs: a `PAIR` for each pair of units, and the jump counts.
 
     A link counts as the geometric mean of its two posteriors, so the directions learn to agree.
     Their product would starve whatever starts out unlikely, and lose true pairs for good.
@@ -43,6 +41,7 @@ def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_
     )
     cdef int level = 0 if is_hmm else LEVELS - 1
     cdef Buffer found = Buffer(NULL, 0, 0)
+    cdef KeyCounts totals = KeyCounts()
     cdef Py_ssize_t index
     try:
         with nogil:
@@ -55,7 +54,10 @@ def expected_counts(Lattice lattice not None, const int64_t[::1] pairs, bint is_
                 else:
                     lattice.run_model1()
                 _count_links(lattice, level, &found)
-        return np.frombuffer(contents(&found), PAIR), jumps.base
+                if found.size >= BATCH_BYTES or index == pairs.shape[0] - 1:
+                    totals.add_all(<const Count*>found.data, found.size // sizeof(Count))
+                    found.size = 0
+        return totals.to_array().view(PAIR), jumps.base
     finally:
         release(&found)
 
@@ -98,73 +100,3 @@ cdef void _count_jumps(const Sentence* sentence, int64_t[:, :, ::1] totals) noex
             after[kind] += counts[kind]
         for kind in range(JUMP_KINDS):
             into[kind] += counts[kind]
-
-
-@cython.final
-cdef class PairCounts:
-    """Adds up positive counts by pair, in a hash table that is at most half full."""
-
-    cdef Pair[::1] slots
-    cdef size_t used
-    cdef int shift
-
-    def __cinit__(self):
-        self._allocate(bits=10)
-
-    def add(self, const Pair[::1] pairs):
-        cdef Py_ssize_t start = 0
-        while start < pairs.shape[0]:
-            if 2 * self.used >= <size_t>self.slots.shape[0]:
-                self._grow()
-            with nogil:
-                start = self._add_while_room(pairs, start)
-
-    def to_array(self):
-        """Each pair once, in no particular order."""
-        cdef Pair[::1] pairs = np.empty(self.used + 1, PAIR)
-        cdef Py_ssize_t index, count = 0
-        with nogil:
-            for index in range(self.slots.shape[0]):
-                pairs[count] = self.slots[index]
-                count += self.slots[index].count != 0
-        return pairs.base[:count]
-
-    cdef _allocate(self, int bits):
-        self.slots = aligned_zeros((1 << bits,), PAIR)
-        self.shift = 64 - bits
-        self.used = 0
-
-    cdef _grow(self):
-        cdef const Pair[::1] old = self.slots
-        self._allocate(bits=64 - self.shift + 1)
-        with nogil:
-            self._add_while_room(old, 0)
-
-    cdef inline size_t _home(self, const Pair* pair) noexcept nogil:
-        cdef uint64_t key = <uint64_t>pair.source << 32 | pair.target
-        key *= 0x9E3779B97F4A7C15ULL
-        return (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL >> self.shift
-
-    cdef Py_ssize_t _add_while_room(self, const Pair[::1] pairs, Py_ssize_t start) noexcept nogil:
-        """Adds the pairs from `start` on, and returns where it stopped."""
-        cdef size_t mask = self.slots.shape[0] - 1
-        cdef Pair* slots = &self.slots[0]
-        cdef const Pair* pair
-        cdef Py_ssize_t index
-        cdef size_t at
-        for index in range(start, pairs.shape[0]):
-            if 2 * self.used > mask:
-                return index
-            if index + LOOKAHEAD < pairs.shape[0]:
-                prefetch(&slots[self._home(&pairs[index + LOOKAHEAD])])
-            pair = &pairs[index]
-            if not pair.count:
-                continue
-            at = self._home(pair)
-            while slots[at].count and (
-                slots[at].source != pair.source or slots[at].target != pair.target
-            ):
-                at = (at + 1) & mask
-            self.used += slots[at].count == 0
-            slots[at] = Pair(pair.source, pair.target, slots[at].count + pair.count)
-        return pairs.shape[0]

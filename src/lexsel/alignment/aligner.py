@@ -1,28 +1,30 @@
 """The aligner's public face: `align` and `Aligner`."""
 
 import os
-from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lexsel.alignment._lattice import MAX_LENGTH, Lattice, Tables, Text
-from lexsel.alignment.bitext import Bitext, Side
+from lexsel.alignment.bitext import Bitext
 from lexsel.alignment.decoding import METHOD, THRESHOLD, LinkRule, decode
 from lexsel.alignment.export import write_word_pairs
 from lexsel.alignment.forms import Forms
 from lexsel.alignment.links import Links
 from lexsel.alignment.parameters import Parameters
-from lexsel.alignment.training import align_corpora, fit, learn_forms
+from lexsel.alignment.training import align_corpora, fit
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
-from lexsel.parallel import thread_count
 from lexsel.progress import Progress
-from lexsel.storage import Format
-from lexsel.text._encoder import Encoder
+from lexsel.storage import Format, Origin, reopen
 from lexsel.text._tokenizer import fold
 from lexsel.text.corpus import Corpus
 from lexsel.text.joined import read_joined
-from lexsel.text.reading import Sentence, TextSource, read_bitext
+from lexsel.text.reading import Sentence, TextReader, TextSource, encode_block
+from lexsel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 FORMAT = Format("aligner", 1)
 
@@ -39,6 +41,9 @@ def align(
     attach: bool = True,
     encoding: str = ENCODING,
     threads: int | None = None,
+    memory: int | str | None = None,
+    work_dir: StrPath | None = None,
+    client: "Client | None" = None,
     progress: Progress | None = None,
 ) -> Links:
     """Trains on parallel text and returns its links: `links[n]` is `[(i, j), ...]`.
@@ -48,12 +53,15 @@ def align(
     With `attach`, an article or preposition that has no counterpart shares the next word's links.
     """
     rule = LinkRule(method, threshold, attach)
-    corpora = folded(read_parallel(source, target, tokenized, encoding, threads, progress))
-    return align_corpora(*corpora, rule=rule, threads=threads, progress=progress)
+    workspace = Workspace(threads, memory, work_dir, client, progress)
+    sides = _read_folded(source, target, TextReader(workspace, encoding, tokenized))
+    return align_corpora(*sides, workspace, rule)
 
 
 class Aligner:
     """A trained aligner, from `train` or `load`. Threads may share one."""
+
+    origin: Origin | None = None
 
     def __init__(self, forms: tuple[Forms, Forms], parameters: Parameters, tokenized: bool) -> None:
         self.tokenized = tokenized
@@ -70,24 +78,24 @@ class Aligner:
         tokenized: bool = True,
         encoding: str = ENCODING,
         threads: int | None = None,
+        memory: int | str | None = None,
+        work_dir: StrPath | None = None,
+        client: "Client | None" = None,
         progress: Progress | None = None,
     ) -> "Aligner":
         """Trains on text given as for `lexsel.align`. Later text is split in the same way."""
-        corpora = folded(read_parallel(source, target, tokenized, encoding, threads, progress))
-        return cls.from_corpora(*corpora, tokenized, threads, progress)
+        workspace = Workspace(threads, memory, work_dir, client, progress)
+        sides = _read_folded(source, target, TextReader(workspace, encoding, tokenized))
+        return cls.from_corpora(sides, tokenized, workspace)
 
     @classmethod
     def from_corpora(
-        cls,
-        source: Corpus,
-        target: Corpus,
-        tokenized: bool,
-        threads: int | None = None,
-        progress: Progress | None = None,
+        cls, sides: tuple[Corpus, Corpus], tokenized: bool, workspace: Workspace
     ) -> "Aligner":
         """Trains on text that is already encoded and folded."""
-        forms, bitext = learn_forms(source, target)
-        return cls(forms, fit(bitext, thread_count(threads), progress), tokenized)
+        forms = Forms(0), Forms(1)
+        words = forms[0].learn(sides[0].vocabulary), forms[1].learn(sides[1].vocabulary)
+        return cls(forms, fit(*sides, words, workspace), tokenized)
 
     def align(
         self,
@@ -132,27 +140,23 @@ class Aligner:
         attach: bool = True,
         encoding: str = ENCODING,
         threads: int | None = None,
+        memory: int | str | None = None,
+        work_dir: StrPath | None = None,
+        client: "Client | None" = None,
         progress: Progress | None = None,
     ) -> Links:
         """The links of text given as for `lexsel.align`, with no further training."""
         rule = LinkRule(method, threshold, attach)
-        corpora = folded(read_parallel(source, target, self.tokenized, encoding, threads, progress))
-        return self.align_corpora(*corpora, rule, threads, progress)
+        workspace = Workspace(threads, memory, work_dir, client, progress)
+        sides = _read_folded(source, target, TextReader(workspace, encoding, self.tokenized))
+        return self.align_corpora(sides, rule, workspace)
 
     def align_corpora(
-        self,
-        source: Corpus,
-        target: Corpus,
-        rule: LinkRule,
-        threads: int | None = None,
-        progress: Progress | None = None,
+        self, sides: tuple[Corpus, Corpus], rule: LinkRule, workspace: Workspace
     ) -> Links:
         """The links of text that is already encoded and folded."""
-        bitext = Bitext(
-            Side(source, self._forms[0].describe(source.vocabulary)),
-            Side(target, self._forms[1].describe(target.vocabulary)),
-        )
-        return decode(self._tables, bitext, rule, thread_count(threads), progress)
+        source, target = (self._forms[n].describe(sides[n].vocabulary) for n in (0, 1))
+        return decode(self._parameters, (source, target), Bitext(*sides), rule, workspace)
 
     def write_lexicon(self, path: StrPath) -> None:
         """Writes the word pairs as TSV, with their counts and both translation probabilities."""
@@ -167,43 +171,39 @@ class Aligner:
         with FORMAT.open(path) as (arrays, metadata):
             forms = (Forms.from_arrays(0, arrays), Forms.from_arrays(1, arrays))
             parameters = Parameters.from_arrays(arrays, max(side.unit_limit() for side in forms))
-            return cls(forms, parameters, bool(metadata["tokenized"]))
+            aligner = cls(forms, parameters, bool(metadata["tokenized"]))
+        aligner.origin = arrays.origin
+        return aligner
 
-    def __reduce__(self) -> tuple[type["Aligner"], tuple[tuple[Forms, Forms], Parameters, bool]]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.origin and self.origin.is_unchanged():
+            return reopen, (Aligner.load, self.origin)
         return Aligner, (self._forms, self._parameters, self.tokenized)
 
     def _encode(self, sentence: Sentence, forms: Forms) -> tuple[Text, int]:
-        encoder = Encoder(self.tokenized)
-        try:
-            encoder.add_sentences([sentence])
-        except TypeError as error:
-            raise LexselError(f"a sentence must be a string or a list of them: {error}") from error
-        tokens = encoder.tokens()
-        if len(tokens) > MAX_LENGTH:
-            raise LexselError(
-                f"a sentence may have {MAX_LENGTH:,} words, not {len(tokens):,}; split it"
-            )
-        words = forms.describe(map(fold, encoder.vocabulary))
-        return Text(words, tokens, np.array([0, len(tokens)], np.int64)), len(tokens)
+        text, words = encode_block([sentence], self.tokenized)
+        length = len(text.tokens)
+        if length > MAX_LENGTH:
+            raise LexselError(f"a sentence may have {MAX_LENGTH:,} words, not {length:,}; split it")
+        return Text(forms.describe(map(fold, words)), text.tokens, text.offsets), length
 
 
 def read_parallel(
-    source: TextSource,
-    target: TextSource | None,
-    tokenized: bool,
-    encoding: str,
-    threads: int | None,
-    progress: Progress | None,
+    source: TextSource, target: TextSource | None, reader: TextReader
 ) -> tuple[Corpus, Corpus]:
     """Encodes two texts, or one file of `source ||| target`."""
     if target is not None:
-        read = partial(read_bitext, source, target)
-    elif isinstance(source, str | os.PathLike):
-        read = partial(read_joined, source)
-    else:
-        raise LexselError("give the target sentences too, or one file of 'source ||| target'")
-    return read(tokenized=tokenized, encoding=encoding, threads=threads, progress=progress)
+        return reader.bitext(source, target)
+    if isinstance(source, str | os.PathLike):
+        return read_joined(source, reader)
+    raise LexselError("give the target sentences too, or one file of 'source ||| target'")
 
 
-def folded(corpora: tuple[Corpus, Corpus]) -> tuple[Corpus, Corpus]:
-    return corpora[0].folded(), corpora[1].folded()
+def folded(sides: tuple[Corpus, Corpus], workspace: Workspace) -> tuple[Corpus, Corpus]:
+    return sides[0].folded(workspace), sides[1].folded(workspace)
+
+
+def _read_folded(
+    source: TextSource, target: TextSource | None, reader: TextReader
+) -> tuple[Corpus, Corpus]:
+    return folded(read_parallel(source, target, reader), reader.workspace)

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from lexsel.alignment._lattice import MAX_LENGTH, Lattice, Tables
 from lexsel.alignment._linking import LINK, find_links
 from lexsel.alignment._symmetrize import METHODS
-from lexsel.alignment.bitext import Bitext
+from lexsel.alignment.bitext import TOO_LONG, Bitext, Words
 from lexsel.alignment.links import Links
+from lexsel.alignment.parameters import Parameters
 from lexsel.errors import check_choice, check_number
-from lexsel.parallel import for_each
-from lexsel.progress import Progress, Stage
+from lexsel.workspace import Workspace
 
 METHOD = "posterior"
 THRESHOLD = 0.5
@@ -41,34 +41,40 @@ class LinkRule:
 
 
 def decode(
-    tables: Tables, bitext: Bitext, rule: LinkRule, threads: int, progress: Progress | None
+    parameters: Parameters, words: Words, bitext: Bitext, rule: LinkRule, workspace: Workspace
 ) -> Links:
     """The links of every pair. One with an empty side, or over the length limit, has none."""
     _warn_of_long_pairs(bitext)
-    stage = Stage(progress, "Linking words", len(bitext.alignable))
-    sizes = np.zeros(len(bitext) + 1, np.int64)
-    records = bytearray()  # Grows in place, where joining the chunks would hold them twice.
+    stage = workspace.stage("Linking words", len(bitext))
+    records, offsets = workspace.column(LINK), workspace.column(np.int64)
+    offsets.extend(np.zeros(1))
 
-    def link(pairs: NDArray[np.int64]) -> tuple[NDArray[Any], int]:
-        links, sizes[pairs + 1] = rule.apply(bitext.lattice(tables, pairs), pairs)
-        return links, len(pairs)
+    def collect(result: tuple[NDArray[Any], NDArray[np.int64]]) -> None:
+        links, sizes = result
+        offsets.extend(len(records) + np.cumsum(sizes))
+        records.extend(links)
+        stage.advance(len(sizes))
 
-    def collect(result: tuple[NDArray[Any], int]) -> None:
-        links, pair_count = result
-        records.extend(links.data)
-        stage.advance(pair_count)
+    workspace.reduce(_link_chunk, (parameters, words, rule), bitext.chunks(), collect)
+    links = records.finish()
+    return Links(offsets.finish(), links["source"], links["target"], links["probability"])
 
-    for_each(link, bitext.chunks(bitext.alignable), threads, collect)
-    links = np.frombuffer(records, LINK)
-    return Links(np.cumsum(sizes), links["source"], links["target"], links["probability"])
+
+def _link_chunk(
+    shared: tuple[Parameters, Words, LinkRule], chunk: Bitext
+) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    parameters, words, rule = shared
+    lattice, pairs = chunk.lattice(Tables(parameters), words)
+    sizes = np.zeros(len(chunk), np.int64)
+    links, sizes[pairs] = rule.apply(lattice, pairs)
+    return links, sizes
 
 
 def _warn_of_long_pairs(bitext: Bitext) -> None:
-    too_long = np.flatnonzero(bitext.lengths.max(axis=0) > MAX_LENGTH)
-    if len(too_long):
+    if long := bitext.skipped().get(TOO_LONG):
         warnings.warn(
-            f"{len(too_long):,} of {len(bitext):,} sentence pairs got no links because a side has "
-            f"over {MAX_LENGTH:,} words (the first is line {too_long[0] + 1}); "
+            f"{long.pairs:,} of {len(bitext):,} sentence pairs got no links because a side has "
+            f"over {MAX_LENGTH:,} words (the first is line {long.first_line}); "
             "split them into sentences",
             stacklevel=2,
         )

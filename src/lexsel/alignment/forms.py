@@ -5,7 +5,6 @@ so a rare form is explained by its relatives. Source units have even numbers and
 ones; 0 and 1 stand for whatever was never seen.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from lexsel.storage import Arrays
 from lexsel.text._vocabulary import Vocabulary
+from lexsel.text.accents import without_accents
 
 STEM_LETTERS = (6, 4)
 LEVELS = 1 + len(STEM_LETTERS)
@@ -54,7 +54,7 @@ class Forms:
         return cls(side, [Vocabulary.from_array(words) for words in stored])
 
     def _describe(self, words: list[str], lookup: _Lookup) -> NDArray[Any]:
-        plain = [word if word.isascii() else _without_accents(word) for word in words]
+        plain = [word if word.isascii() else without_accents(word) for word in words]
         stems = ([word[:letters] for word in plain] for letters in STEM_LETTERS)
         described = np.empty(len(words), WORD)
         first = 1
@@ -66,7 +66,3 @@ class Forms:
         starts = (word[:COGNATE_LETTERS].encode(errors="surrogatepass") for word in plain)
         described["spelling"] = [crc32(start) >> 1 | 1 for start in starts]
         return described
-
-
-def _without_accents(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))

@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 
 from lexsel.alignment._counting import expected_counts
 from lexsel.alignment._lattice import Tables
-from lexsel.alignment.bitext import Bitext, Side
+from lexsel.alignment.bitext import Bitext, Words
 from lexsel.alignment.decoding import LinkRule, decode
 from lexsel.alignment.estimation import Counts, Estimator
 from lexsel.alignment.forms import Forms
 from lexsel.alignment.links import Links
 from lexsel.alignment.parameters import Parameters
-from lexsel.parallel import for_each, thread_count
-from lexsel.progress import Progress, Stage
+from lexsel.progress import Stage
 from lexsel.text.corpus import Corpus
+from lexsel.workspace import Workspace
 
 
 class Pass(NamedTuple):
@@ -40,63 +40,44 @@ TRANSLATIONS_ONLY = LinkRule(attach=False)
 
 
 def align_corpora(
-    source: Corpus,
-    target: Corpus,
-    *,
-    rule: LinkRule = TRANSLATIONS_ONLY,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    source: Corpus, target: Corpus, workspace: Workspace, rule: LinkRule = TRANSLATIONS_ONLY
 ) -> Links:
-    """Trains on two folded corpora and returns their links, the same for any number of threads."""
-    threads = thread_count(threads)
-    _, bitext = learn_forms(source, target)
-    return decode(Tables(fit(bitext, threads, progress)), bitext, rule, threads, progress)
+    """Trains on two folded corpora and returns their links, the same on any threads or workers."""
+    words = Forms(0).learn(source.vocabulary), Forms(1).learn(target.vocabulary)
+    parameters = fit(source, target, words, workspace)
+    return decode(parameters, words, Bitext(source, target), rule, workspace)
 
 
-def learn_forms(source: Corpus, target: Corpus) -> tuple[tuple[Forms, Forms], Bitext]:
-    """Numbers the units of a training text, and describes the text in them."""
-    forms = (Forms(0), Forms(1))
-    source_words, target_words = (
-        forms[0].learn(source.vocabulary),
-        forms[1].learn(target.vocabulary),
-    )
-    return forms, Bitext(Side(source, source_words), Side(target, target_words))
-
-
-def fit(bitext: Bitext, threads: int, progress: Progress | None) -> Parameters:
-    estimator = Estimator(bitext)
-    texts = {False: bitext.alignable, True: _sample(bitext)}
-    occurrences = {name: estimator.occurrences(pairs) for name, pairs in texts.items()}
-    stage = Stage(progress, "Aligning", sum(len(texts[step.is_sampled]) for step in SCHEDULE))
+def fit(source: Corpus, target: Corpus, words: Words, workspace: Workspace) -> Parameters:
+    bitext = Bitext(source, target)
+    estimator = Estimator((source, target), words)
+    texts = {False: bitext, True: bitext.sample(SAMPLE_CELLS)}
+    occurrences = {name: estimator.occurrences(text) for name, text in texts.items()}
+    stage = workspace.stage("Aligning", sum(len(texts[step.is_sampled]) for step in SCHEDULE))
     parameters = estimator.initial()
-    for step in SCHEDULE:
-        counts = _expect(Tables(parameters), bitext, texts[step.is_sampled], step, threads, stage)
-        parameters = estimator.update(parameters, counts, occurrences[step.is_sampled], step.is_hmm)
+    for is_hmm, is_sampled in SCHEDULE:
+        counts = _expect((parameters, words, is_hmm), texts[is_sampled], workspace, stage)
+        parameters = estimator.update(parameters, counts, occurrences[is_sampled], is_hmm)
     return parameters
 
 
-def _sample(bitext: Bitext) -> NDArray[np.int64]:
-    """Pairs from all over the text that together cost about `SAMPLE_CELLS`."""
-    share = SAMPLE_CELLS / max(bitext.costs(bitext.alignable).sum(), 1)
-    # Multiples of the golden ratio spread evenly, yet fall in step with no pattern of the text.
-    chosen: NDArray[np.int64] = bitext.alignable[bitext.alignable * (5**0.5 - 1) / 2 % 1 < share]
-    return chosen
-
-
 def _expect(
-    tables: Tables, bitext: Bitext, pairs: NDArray[np.int64], step: Pass, threads: int, stage: Stage
+    model: tuple[Parameters, Words, bool], bitext: Bitext, workspace: Workspace, stage: Stage
 ) -> Counts:
-    """The E step: a sum over chunks that share nothing but the read-only tables."""
-    total = Counts.zero()
-
-    def count(chunk: NDArray[np.int64]) -> tuple[int, NDArray[Any], NDArray[np.int64]]:
-        lattice = bitext.lattice(tables, chunk)
-        return len(chunk), *expected_counts(lattice, chunk, step.is_hmm)
+    """The E step: a sum over chunks that share nothing but the model."""
+    total = Counts(len(model[0].units), workspace)
 
     def collect(result: tuple[int, NDArray[Any], NDArray[np.int64]]) -> None:
         pair_count, links, jumps = result
         total.add(links, jumps)
         stage.advance(pair_count)
 
-    for_each(count, bitext.chunks(pairs), threads, collect)
+    workspace.reduce(_count_chunk, model, bitext.chunks(), collect)
     return total
+
+
+def _count_chunk(
+    model: tuple[Parameters, Words, bool], chunk: Bitext
+) -> tuple[int, NDArray[Any], NDArray[np.int64]]:
+    parameters, words, is_hmm = model
+    return len(chunk), *expected_counts(*chunk.lattice(Tables(parameters), words), is_hmm)

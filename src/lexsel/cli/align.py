@@ -2,18 +2,20 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
-import numpy as np
-
 from lexsel.alignment._symmetrize import METHODS
 from lexsel.alignment.aligner import Aligner, folded, read_parallel
+from lexsel.alignment.bitext import EMPTY, Bitext
 from lexsel.alignment.decoding import METHOD, THRESHOLD, LinkRule
 from lexsel.alignment.links import Links
 from lexsel.cli import options
-from lexsel.cli.display import note, progress_bars
+from lexsel.cli.display import note
+from lexsel.cli.resources import add_resources, resources
 from lexsel.errors import LexselError
 from lexsel.evaluation.alignment import GoldLinks, read_gold_links, score_alignment
 from lexsel.text.corpus import Corpus
 from lexsel.text.joined import write_joined
+from lexsel.text.reading import TextReader
+from lexsel.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,8 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--lexicon", metavar="FILE", help="write the word pairs, with counts and probabilities")
     add("--gold", metavar="FILE", help="report the error rate; N lines belong to the last N pairs")
     options.add_encoding(parser)
-    options.add_threads(parser)
-    options.add_quiet(parser)
+    add_resources(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -63,18 +64,17 @@ def run(arguments: Namespace) -> None:
     if tokenized is None:
         tokenized = aligner.tokenized if aligner else True
 
-    threads = arguments.threads
-    with progress_bars(arguments.quiet) as progress:
-        sides = read_parallel(
-            arguments.source, arguments.target, tokenized, arguments.encoding, threads, progress
-        )
+    with resources(arguments) as allowed:
+        workspace = Workspace(**allowed)
+        reader = TextReader(workspace, arguments.encoding, tokenized)
+        sides = read_parallel(arguments.source, arguments.target, reader)
         if gold is not None:
             _check_gold(arguments.gold, gold, *sides)
         if arguments.tokens:
             write_joined(arguments.tokens, *sides)
-        sides = folded(sides)
-        aligner = aligner or Aligner.from_corpora(*sides, tokenized, threads, progress)
-        links = aligner.align_corpora(*sides, rule, threads, progress)
+        sides = folded(sides, workspace)
+        aligner = aligner or Aligner.from_corpora(sides, tokenized, workspace)
+        links = aligner.align_corpora(sides, rule, workspace)
 
     if arguments.save:
         aligner.save(arguments.save)
@@ -95,7 +95,8 @@ def _check_gold(path: str, gold: list[GoldLinks], source: Corpus, target: Corpus
             f"{path}, line {len(gold)}: the last line has no links, and a stray one would shift "
             "all the others; remove it, or give a line for every sentence pair"
         )
-    lengths = (np.diff(side.offsets)[-len(gold) :].tolist() for side in (source, target))
+    last = len(source) - len(gold), len(source)
+    lengths = (side.part(*last).lengths().tolist() for side in (source, target))
     for number, (links, rows, columns) in enumerate(zip(gold, *lengths, strict=True), start=1):
         for i, j in links.sure | links.possible:
             if i >= rows or j >= columns:
@@ -106,11 +107,10 @@ def _check_gold(path: str, gold: list[GoldLinks], source: Corpus, target: Corpus
 
 
 def _report_empty_pairs(source: Corpus, target: Corpus) -> None:
-    empty = np.flatnonzero((np.diff(source.offsets) == 0) | (np.diff(target.offsets) == 0))
-    if len(empty):
+    if empty := Bitext(source, target).skipped().get(EMPTY):
         note(
-            f"lexsel: {len(empty):,} of {len(source):,} sentence pairs got no links because a side "
-            f"is empty (the first is line {empty[0] + 1})"
+            f"lexsel: {empty.pairs:,} of {len(source):,} sentence pairs got no links because "
+            f"{EMPTY} (the first is line {empty.first_line})"
         )
 
 

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from lexsel.cli.display import note, progress_bars
-from lexsel.cli.options import add_encoding, add_quiet, add_threads, check_outputs
+from lexsel.cli.display import note
+from lexsel.cli.options import add_encoding, check_outputs
+from lexsel.cli.resources import add_resources, resources
 from lexsel.files import check_readable
 
 
@@ -19,8 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--tokenized", action="store_true", help="split at spaces and keep case")
     add_encoding(parser)
-    add_threads(parser)
-    add_quiet(parser)
+    add_resources(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -29,15 +29,14 @@ def run(arguments: Namespace) -> None:
     for path in arguments.text:
         check_readable(path)
     check_outputs([arguments.output], arguments.text)
-    with progress_bars(arguments.quiet) as progress:
+    with resources(arguments) as options:
         classes = train_word_classes(
             arguments.text,
             arguments.classes,
             min_count=arguments.min_count,
             tokenized=arguments.tokenized,
             encoding=arguments.encoding,
-            threads=arguments.threads,
-            progress=progress,
+            **options,
         )
     classes.save(arguments.output)
     if not arguments.quiet:

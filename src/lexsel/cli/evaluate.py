@@ -59,6 +59,7 @@ def _examples(arguments: Namespace, model: "Model") -> list["Example"]:
         return [example for path in paths for example in read_examples(path, arguments.encoding)]
 
     from lexsel.evaluation.held_out import label_bitext
+    from lexsel.workspace import Workspace
 
     with progress_bars(arguments.quiet) as progress:
         return label_bitext(
@@ -66,8 +67,7 @@ def _examples(arguments: Namespace, model: "Model") -> list["Example"]:
             source_lang=model.source_lang,
             target_lang=model.target_lang,
             encoding=arguments.encoding,
-            threads=arguments.threads,
-            progress=progress,
+            workspace=Workspace(arguments.threads, progress=progress),
         )
 
 

@@ -17,7 +17,6 @@ from lexsel.files import check_writable
 from lexsel.model.model import Model, load
 from lexsel.text.dictionaries import read_dictionary
 from lexsel.text.language_codes import base_language
-from lexsel.text.reading import read_corpus
 from lexsel.vectors._scoring import SCORINGS, SIMILARITIES
 from lexsel.vectors.vectors import Vectors
 
@@ -167,8 +166,7 @@ def _system(arguments: Namespace, model: Model, task: semeval.Task) -> semeval.S
     dictionary = read_dictionary(arguments.dictionary, *languages, arguments.encoding)
     if not arguments.corpus:
         return semeval.dict_system(dictionary)
-    text = read_corpus(map(Path, arguments.corpus), encoding=arguments.encoding)
-    return semeval.dictcorp_system(dictionary, text)
+    return semeval.dictcorp_system(dictionary, map(Path, arguments.corpus), arguments.encoding)
 
 
 def _mapper_changes(arguments: Namespace) -> dict[str, Any]:

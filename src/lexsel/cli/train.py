@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
 
-from lexsel.cli.display import note, progress_bars
-from lexsel.cli.options import add_encoding, add_quiet, add_threads, check_outputs
+from lexsel.cli.display import note
+from lexsel.cli.options import add_encoding, check_outputs
+from lexsel.cli.resources import add_resources, resources
 from lexsel.context.counts.options import CountOptions
 from lexsel.errors import LexselError
 from lexsel.files import is_stream, read_lines
@@ -63,8 +64,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--notice", metavar="FILE", help="licence text to keep in the model")
     parser.add_argument("--seed", type=int, default=1)
     add_encoding(parser)
-    add_threads(parser)
-    add_quiet(parser)
+    add_resources(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -79,7 +79,7 @@ def run(arguments: Namespace) -> None:
     tables = arguments.dictionary, arguments.lemmas, arguments.examples, [arguments.notice]
     texts = *arguments.bitext, arguments.source_text, arguments.target_text
     check_outputs([arguments.output], chain(*tables, *texts))
-    with progress_bars(arguments.quiet) as progress:
+    with resources(arguments) as options:
         model = train(
             [tuple(files) if files[1:] else files[0] for files in arguments.bitext],
             source_lang=arguments.source_lang,
@@ -97,9 +97,8 @@ def run(arguments: Namespace) -> None:
             count_options=CountOptions(**{name: vars(arguments)[name] for name in COUNT_OPTIONS}),
             notice="\n".join(read_lines(arguments.notice)) if arguments.notice else "",
             encoding=arguments.encoding,
-            threads=arguments.threads,
             seed=arguments.seed,
-            progress=progress,
+            **options,
         )
     model.save(arguments.output)
     for reason, count in model.skipped.items():

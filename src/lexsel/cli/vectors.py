@@ -5,8 +5,9 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import asdict, fields
 from pathlib import Path
 
-from lexsel.cli.display import note, progress_bars, table
-from lexsel.cli.options import add_encoding, add_quiet, add_threads, check_outputs
+from lexsel.cli.display import note, table
+from lexsel.cli.options import add_encoding, add_threads, check_outputs
+from lexsel.cli.resources import add_resources, resources
 from lexsel.errors import LexselError
 from lexsel.files import check_readable
 from lexsel.vectors.formats import FORMATS, format_for
@@ -54,8 +55,7 @@ def _add_train(parser: ArgumentParser) -> None:
         "--checkpoint", metavar="FILE", help="save after each epoch; resume if it exists"
     )
     add_encoding(parser)
-    add_threads(parser)
-    add_quiet(parser)
+    add_resources(parser)
 
 
 def _train(arguments: Namespace) -> None:
@@ -69,16 +69,15 @@ def _train(arguments: Namespace) -> None:
     def report(epoch: int, loss: float) -> None:
         note(f"epoch {epoch}: loss {loss:.6g}")
 
-    with progress_bars(arguments.quiet) as progress:
+    with resources(arguments) as options:
         vectors = train_vectors(
             arguments.text,
             **settings,
             tokenized=arguments.tokenized,
             encoding=arguments.encoding,
-            threads=arguments.threads,
             checkpoint=arguments.checkpoint,
-            progress=progress,
             on_epoch=None if arguments.quiet else report,
+            **options,
         )
     vectors.save(arguments.output, format)
     if not arguments.quiet:

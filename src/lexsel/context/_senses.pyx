@@ -27,6 +27,14 @@ cdef enum:
 # Most candidates are far too unlikely for their rows to be worth a write.
 cdef float LEAST_GRADIENT = 0.01
 
+LESSON = np.dtype([("position", np.int64), ("answers", np.uint64), ("group", np.uint8)])
+
+
+cdef packed struct Lesson:
+    int64_t position
+    uint64_t answers  # A bit for each right choice on the unit's menu.
+    uint8_t group
+
 
 cdef struct Rates:
     float senses
@@ -134,14 +142,11 @@ cdef class Learner:
     cdef float* sparse_squares[SIDES]
     cdef float[:, :, ::1] biases
     cdef const int32_t[::1] tokens
-    cdef const int64_t[::1] positions
-    cdef const uint64_t[::1] answers
-    cdef const uint8_t[::1] groups
     cdef const float[::1] group_weights
     cdef Rates rates
 
     def __init__(
-        self, lexicon, window, words, senses, candidate_rows, sparse, lessons, group_weights, rates
+        self, lexicon, window, words, senses, candidate_rows, sparse, tokens, group_weights, rates
     ):
         self.owners = [lexicon, window, sparse]
         self.lexicon = view_lexicon(lexicon)
@@ -155,8 +160,7 @@ cdef class Learner:
             self.sparse_squares[side] = self._squares(len(table.weights))
         shape = len(group_weights), len(lexicon.menu_members), 1
         self.biases = np.tile(np.array([0, rates.start], np.float32), shape)
-        self.tokens, self.positions = lessons.tokens, lessons.positions
-        self.answers, self.groups = lessons.answers, lessons.groups
+        self.tokens = tokens
         self.group_weights = np.array(group_weights, np.float32)
 
     cdef float* _own(self, array) except? NULL:
@@ -167,7 +171,7 @@ cdef class Learner:
     cdef float* _squares(self, Py_ssize_t count) except? NULL:
         return self._own(np.full(count, self.rates.start, np.float32))
 
-    def learn(self, const int64_t[::1] lessons, uint64_t seed):
+    def learn(self, const Lesson[::1] lessons, uint64_t seed):
         """Takes one step for each of these lessons."""
         cdef Step step
         cdef Py_ssize_t number
@@ -176,25 +180,23 @@ cdef class Learner:
         with nogil:
             for number in range(lessons.shape[0]):
                 if number + 2 < lessons.shape[0]:
-                    prefetch(&self.tokens[self.positions[lessons[number + 2]]])
+                    prefetch(&self.tokens[lessons[number + 2].position])
                 self._learn_lesson(&step, lessons[number])
 
-    cdef void _learn_lesson(self, Step* step, int64_t lesson) noexcept nogil:
-        cdef Occurrence occurrence = word_at(
-            &self.lexicon.source, &self.tokens[self.positions[lesson]]
-        )
+    cdef void _learn_lesson(self, Step* step, Lesson lesson) noexcept nogil:
+        cdef Occurrence occurrence = word_at(&self.lexicon.source, &self.tokens[lesson.position])
         cdef int32_t menu = self.lexicon.unit_menus[occurrence.unit]
-        cdef float* biases = &self.biases[self.groups[lesson], self.lexicon.menu_offsets[menu], 0]
+        cdef float* biases = &self.biases[lesson.group, self.lexicon.menu_offsets[menu], 0]
         cdef float* bias
         cdef int choice
         read_menu(&self.lexicon, occurrence, &step.choices)
-        _sample_choices(step, self.answers[lesson], self.rates.sure_prior)
+        _sample_choices(step, lesson.answers, self.rates.sure_prior)
         for choice in range(step.choices.count):
             step.choices.scores[choice] += biases[2 * step.menu_places[choice]]
         self._score_neighbours(step, occurrence)
         self._score_senses(step, occurrence)
 
-        _find_gradients(step, self.group_weights[self.groups[lesson]])
+        _find_gradients(step, self.group_weights[lesson.group])
         for choice in range(step.choices.count):
             bias = &biases[2 * step.menu_places[choice]]
             _ascend(bias, bias + 1, step.gradients[choice], self.rates.biases)

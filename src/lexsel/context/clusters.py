@@ -16,7 +16,6 @@ from lexsel.context.direct import count_scorer
 from lexsel.context.tables import Scorer
 from lexsel.context.training_data import TrainingData
 from lexsel.jit import kernel
-from lexsel.progress import Stage
 
 # A cluster is split while it has more than this share of the samples of ambiguous words.
 LARGEST_SHARE = 0.001
@@ -51,7 +50,7 @@ def _find_clusters(
     largest = max(LARGEST_SHARE * samples.sum(), SMALLEST_SPLIT)
     rows = hstack([entries, translations], format="csr")
     signs = np.repeat([1.0, -1.0], [entries.shape[1], translations.shape[1]])
-    stage = Stage(data.progress, "Clustering contexts", len(samples))
+    stage = data.workspace.stage("Clustering contexts", len(samples))
     clusters = np.empty(len(samples), np.int64)
     pending, count = [np.arange(len(samples))], 0
     while pending:

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lexsel.context.classes.training import count_bigrams, find_classes
+from lexsel.context.classes.training import BREAK, count_bigrams, find_classes
 from lexsel.context.counts.pairs import Indices, Pairs, Product, grouping, highest
 from lexsel.context.counts.tables import Substitutes, context_count
 from lexsel.context.direct import count_scorer
 from lexsel.context.tables import Scorer
 from lexsel.context.training_data import TrainingData
 from lexsel.parallel import for_each, spans
-from lexsel.progress import Stage
-from lexsel.text._word_index import EDGE
+from lexsel.text.corpus import count_words
+from lexsel.text.sentences import TOKENS_PER_SHARD
 
 CLOSEST = 2  # Beside c itself, which always leads to the same translation as c.
 LEAST_SHARED_ENTRIES = 10  # Two contexts that met only once would agree fully by chance.
@@ -37,16 +37,18 @@ def fit_by_class(data: TrainingData) -> Scorer:
 def brown_classes(data: TrainingData) -> Indices:
     """The class of each entry in the source text. Rare words and phrases share the last one."""
     index, tokens = data.lexicon.source, data.links.tokens
-    lemmas = np.where(tokens >= 0, index.lemmas[tokens >> 1], index.lemma_count)
-    counts = np.bincount(lemmas, minlength=index.lemma_count)[: index.lemma_count]
+    # Runs overlap by a token, so that every bigram is in one of them.
+    runs = [tokens[start : stop + 1] for start, stop in spans(len(tokens) - 1, TOKENS_PER_SHARD)]
+    known = (index.lemmas[run[1:][run[1:] >= 0] >> 1].view(np.uint32) for run in runs)
+    counts = count_words(known, index.lemma_count)
     words = int(np.count_nonzero(counts >= CLASS_MIN_COUNT))
-    ranks = np.full(index.entry_count + 1, words)
+    ranks = np.full(index.entry_count, words)
     ranks[np.argsort(-counts, kind="stable")[:words]] = np.arange(words)
     if words < 2:
-        return ranks[:-1]
-    edges = np.flatnonzero(tokens == EDGE)
-    bigrams = count_bigrams(ranks[lemmas], np.append(edges, edges + 1), words)
-    return find_classes(bigrams, min(CLASSES, words), data.progress).take(ranks[:-1])
+        return ranks
+    token_ranks = np.append(ranks[index.lemmas].repeat(2), [BREAK, words])  # EDGE and UNKNOWN.
+    bigrams = count_bigrams((token_ranks[run] for run in runs), words, data.workspace)
+    return find_classes(bigrams, min(CLASSES, words), data.workspace).take(ranks)
 
 
 def _fit_groups(data: TrainingData, entry_groups: Indices) -> Scorer:
@@ -72,8 +74,8 @@ def _fit_groups(data: TrainingData, entry_groups: Indices) -> Scorer:
 
     parts = [(np.arange(len(asked)), contexts, np.ones(len(asked), np.float32))]
     chunks = spans(len(asked), ROWS_PER_CHUNK)
-    Stage(data.progress, "Comparing contexts")
-    for_each(closest, chunks, data.threads, parts.append)
+    data.workspace.stage("Comparing contexts")
+    for_each(closest, chunks, data.workspace.threads, parts.append)
     rows, others, weights = map(np.concatenate, zip(*parts, strict=True))
     substitutes = Substitutes.of_records(
         entry_groups, groups[rows], contexts[rows], others, weights

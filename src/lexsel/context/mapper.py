@@ -1,7 +1,7 @@
 """The system of Zahran, Raafat and Rashwan (2015): senses ranked against a translated sentence."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self
@@ -64,7 +64,7 @@ class Mapper:
     min_score: float | None = None  # MINSIM
     window: int | None = 5  # HWINDOW
     language: str | None = None
-    stop_words: Collection[str] = ()
+    stop_words: Iterable[str] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.vectors, Vectors):
@@ -77,7 +77,9 @@ class Mapper:
             check_number("min_score", self.min_score, -math.inf, math.inf)
         if self.language is not None:
             check_language("language", self.language)
-        _strings("stop_words", self.stop_words)
+        if self.model is not None and not hasattr(self.model, "gloss"):
+            raise LexselError(f"model must come from lexsel.load, unlike {self.model!r:.80}")
+        object.__setattr__(self, "stop_words", tuple(_strings("stop_words", self.stop_words)))
 
     @classmethod
     def preset(

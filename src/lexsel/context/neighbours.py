@@ -9,7 +9,6 @@ from lexsel.context import direct
 from lexsel.context.counts.tables import Substitutes, context_count
 from lexsel.context.tables import Scorer
 from lexsel.context.training_data import TrainingData, unit_vectors
-from lexsel.progress import Stage
 from lexsel.text._word_index import EDGE
 from lexsel.vectors.neighbours import NeighbourIndex
 
@@ -23,7 +22,7 @@ ENOUGH = 20  # From this count on, neighbours change too little to be worth thei
 
 def fit(data: TrainingData) -> Scorer:
     contexts, vectors = context_vectors(data)
-    Stage(data.progress, "Finding neighbours")
+    data.workspace.stage("Finding neighbours")
     counts = data.counts
     uses = np.bincount(counts.pairs.contexts, counts.totals(), context_count(data.lexicon))[
         contexts
@@ -33,7 +32,9 @@ def fit(data: TrainingData) -> Scorer:
         return direct.fit(data)
 
     index = NeighbourIndex(vectors[lenders])
-    cosines, found = index.search(vectors, min(NEAREST + 1, len(lenders)), threads=data.threads)
+    cosines, found = index.search(
+        vectors, min(NEAREST + 1, len(lenders)), threads=data.workspace.threads
+    )
     is_other = lenders[found] != np.arange(len(contexts))[:, None]
     rows, places = np.nonzero(is_other & (cosines >= LEAST_COSINE))
     substitutes = Substitutes.for_all_entries(

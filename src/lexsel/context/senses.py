@@ -14,20 +14,19 @@ from lexsel.context._senses import Learner
 from lexsel.context._tables import NO_ROW
 from lexsel.context.lessons import GROUPS, Lessons, gather_lessons
 from lexsel.context.neighbour_counts import count_neighbours
-from lexsel.context.tables import DenseTable, PackedMatrix, Scorer, Window
+from lexsel.context.tables import ROWS_PER_BLOCK, DenseTable, PackedMatrix, Scorer, Window
 from lexsel.context.training_data import TrainingData, rows_of_forms, unit_vectors
 from lexsel.lexicon.lexicon import Lexicon
-from lexsel.memory import aligned_zeros
+from lexsel.memory import FLOAT_BYTES, aligned_zeros
 from lexsel.parallel import for_each, spans
-from lexsel.progress import Stage
 from lexsel.text.parts_of_speech import OTHER
 
 EPOCHS = 1
 LEAST_STEPS = 20_000  # A small corpus gets more passes, up to MOST_EPOCHS.
 MOST_EPOCHS = 10
 LESSONS_PER_CHUNK = 10_000
-ROWS_PER_BLOCK = 1024
-RUN_LENGTH = 8  # So many lessons of one word are taken in a row, while its rows are in cache.
+ROWS_SHARE = 0.25  # Of the memory budget, which always allows LEAST_ROWS.
+LEAST_ROWS = 50_000
 
 REACH = 15
 DISTANCE_POWER = 0.4
@@ -62,24 +61,23 @@ def fit(data: TrainingData) -> Scorer:
     random = np.random.default_rng(data.seed)
     lessons = gather_lessons(data, random)
     window, words = _starting_words(data)
-    rows, row_count = _assign_rows(lexicon, lessons.candidate_uses, data.max_rows)
-    senses = aligned_zeros((row_count, window.sections * words.shape[1]), np.float32)
+    width = window.sections * words.shape[1]
+    rows, row_count = _assign_rows(data, lessons.candidate_uses, width)
+    senses = aligned_zeros((row_count, width), np.float32)
 
-    neighbours = [count_neighbours(lexicon, data.links, side) for side in (-1, 1)]
-    is_frequent = [seen.counts >= LEAST_NEIGHBOUR_COUNT for seen in neighbours]
-    sparse = [
-        seen.table(np.zeros(len(keep), np.float32), keep)
-        for seen, keep in zip(neighbours, is_frequent, strict=True)
+    neighbours = [
+        count_neighbours(lexicon, data.links, side, data.workspace, LEAST_NEIGHBOUR_COUNT)
+        for side in (-1, 1)
     ]
-    learner = Learner(lexicon, window, words, senses, rows, sparse, lessons, GROUPS, RATES)
+    sparse = [seen.table(np.zeros(len(seen.counts), np.float32)) for seen in neighbours]
+    learner = Learner(lexicon, window, words, senses, rows, sparse, lessons.tokens, GROUPS, RATES)
     _run_epochs(learner, lessons, random, data)
 
     context_weight = CONTEXT_WEIGHT / data.temperature
-    pruned = []
-    for seen, keep, table in zip(neighbours, is_frequent, sparse, strict=True):
-        weights = np.zeros(len(keep), np.float32)
-        weights[keep] = context_weight * table.weights
-        pruned.append(seen.table(weights, np.abs(weights) >= LEAST_NEIGHBOUR_WEIGHT))
+    pruned = [
+        seen.table(context_weight * table.weights, LEAST_NEIGHBOUR_WEIGHT)
+        for seen, table in zip(neighbours, sparse, strict=True)
+    ]
     senses *= context_weight
     dense = _merge_rows(lexicon, window, words, senses, rows)
     return Scorer(1 / data.temperature, tuple(pruned), (dense,))
@@ -102,14 +100,19 @@ def _starting_words(data: TrainingData) -> tuple[Window, NDArray[np.float32]]:
 
 
 def _assign_rows(
-    lexicon: Lexicon, uses: NDArray[np.float64], max_rows: int
+    data: TrainingData, uses: NDArray[np.float64], width: int
 ) -> tuple[NDArray[np.int32], int]:
     """Each candidate's rows for u, a and c, and their number. Rows go to what is seen most."""
+    lexicon = data.lexicon
     targets = lexicon.candidate_targets
     is_ambiguous = np.diff(lexicon.candidate_offsets)[lexicon.candidate_entries()] > 1
     all_uses = np.concatenate([uses * is_ambiguous, np.bincount(targets, uses)])
-    chosen = np.argsort(-all_uses, kind="stable")[:max_rows]
-    chosen = np.sort(chosen[all_uses[chosen] >= LEAST_ROW_LESSONS])
+    chosen = np.argsort(-all_uses, kind="stable")[: data.max_rows]
+    chosen = chosen[all_uses[chosen] >= LEAST_ROW_LESSONS]
+    room = max(int(ROWS_SHARE * data.workspace.memory) // (width * FLOAT_BYTES), LEAST_ROWS)
+    if len(chosen) > room:
+        data.workspace.report_loss(f"only {room:,} sense vectors were learned")
+    chosen = np.sort(chosen[:room])
     class_count = 2 * OTHER
     rows = np.full(len(all_uses), NO_ROW, np.int32)
     rows[chosen] = class_count + np.arange(len(chosen))
@@ -120,23 +123,21 @@ def _assign_rows(
 def _run_epochs(
     learner: Learner, lessons: Lessons, random: np.random.Generator, data: TrainingData
 ) -> None:
-    count = len(lessons.positions)
+    count = len(lessons.records)
     epochs = min(max(EPOCHS, LEAST_STEPS // max(count, 1)), MOST_EPOCHS)
-    stage = Stage(data.progress, "Learning senses", epochs * count)
+    stage = data.workspace.stage("Learning senses", epochs * count)
 
-    def learn(chunk: tuple[NDArray[np.int64], int]) -> int:
+    def learn(chunk: tuple[NDArray[np.void], int]) -> int:
         learner.learn(*chunk)
         return len(chunk[0])
 
-    for _ in range(epochs):
-        runs = random.permutation(-(-count // RUN_LENGTH))
-        order = (runs[:, None] * RUN_LENGTH + np.arange(RUN_LENGTH)).ravel()
-        order = order[order < count]
-        chunks = [
-            (order[start:stop], int(random.integers(1, 2**63)))
-            for start, stop in spans(count, LESSONS_PER_CHUNK)
-        ]
-        for_each(learn, chunks, data.threads, stage.advance)
+    chunks = (
+        (records[start:stop], int(random.integers(1, 2**63)))
+        for _ in range(epochs)
+        for records in lessons.shuffled(data.lexicon.source.lemmas, random)
+        for start, stop in spans(len(records), LESSONS_PER_CHUNK)
+    )
+    for_each(learn, chunks, data.workspace.threads, stage.advance)
 
 
 def _merge_rows(
@@ -155,10 +156,8 @@ def _merge_rows(
     keys = np.ravel_multi_index(tuple(parts.T - NO_ROW), parts.max(axis=0) - NO_ROW + 1)
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
     sums = parts[firsts]
-    merged = np.zeros((len(sums), senses.shape[1]), np.float32)
-    for start, stop in spans(len(sums), ROWS_PER_BLOCK):
-        block = sums[start:stop]
-        senses[block].sum(axis=1, where=block[..., None] != NO_ROW, out=merged[start:stop])
-    packed = PackedMatrix.pack(merged)
+    blocks = (sums[start:stop] for start, stop in spans(len(sums), ROWS_PER_BLOCK))
+    merged = (senses[block].sum(axis=1, where=block[..., None] != NO_ROW) for block in blocks)
+    packed = PackedMatrix.pack_blocks(merged, len(sums), senses.shape[1])
     candidate_rows, target_rows = np.split(inverse.astype(np.int32), [len(rows)])
     return DenseTable(window, PackedMatrix.pack(words), packed, candidate_rows, target_rows)

@@ -1,5 +1,6 @@
 """The few kinds of table that every method emits, and that one query kernel reads."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ DIM_MULTIPLE = 32
 _CODE_CENTRE = 7.5
 # Sixteen even steps fit a bell curve best when they are a third of its deviation apart.
 _STEPS_PER_DEVIATION = 3.0
-_ROWS_PER_BLOCK = 1024  # So that the temporary arrays stay in cache.
+ROWS_PER_BLOCK = 1024  # So that the temporary arrays stay in cache.
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,17 @@ class PackedMatrix:
 
     @classmethod
     def pack(cls, matrix: NDArray[np.float32]) -> "PackedMatrix":
-        codes = np.empty((len(matrix), matrix.shape[1] // 2), np.uint8)
-        scales = np.empty(len(matrix), np.float32)
-        for start, stop in spans(len(matrix), _ROWS_PER_BLOCK):
-            codes[start:stop], scales[start:stop] = _quantize(matrix[start:stop])
+        blocks = (matrix[start:stop] for start, stop in spans(len(matrix), ROWS_PER_BLOCK))
+        return cls.pack_blocks(blocks, *matrix.shape)
+
+    @classmethod
+    def pack_blocks(
+        cls, blocks: Iterable[NDArray[np.float32]], rows: int, width: int
+    ) -> "PackedMatrix":
+        """Packs a matrix that comes `ROWS_PER_BLOCK` rows at a time."""
+        codes, scales = np.empty((rows, width // 2), np.uint8), np.empty(rows, np.float32)
+        for (start, stop), block in zip(spans(rows, ROWS_PER_BLOCK), blocks, strict=True):
+            codes[start:stop], scales[start:stop] = _quantize(block)
         return cls(codes, scales)
 
     def unpack(self) -> NDArray[np.float32]:

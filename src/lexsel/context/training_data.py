@@ -13,11 +13,11 @@ from lexsel.context.counts.tables import Counts
 from lexsel.context.neighbour_counts import count_neighbours
 from lexsel.lexicon.lexicon import Lexicon
 from lexsel.lexicon.occurrences import Occurrences
-from lexsel.progress import Progress
 from lexsel.text._word_index import EDGE
 from lexsel.text.language import Language
 from lexsel.text.word_index import WordIndex
 from lexsel.vectors.vectors import Vectors
+from lexsel.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,14 @@ class TrainingData:
     target_vectors: Callable[[], Vectors]
     max_rows: int  # The most sense vectors that a method may store.
     temperature: float  # Divides the scores of `senses`.
-    threads: int
     seed: int
-    progress: Progress | None
+    workspace: Workspace
     count_options: CountOptions = field(default_factory=CountOptions)
 
     @cached_property
     def counts(self) -> Counts:
         """The links by the word before. A model file keeps them once for all methods."""
-        seen = count_neighbours(self.lexicon, self.links, side=-1)
+        seen = count_neighbours(self.lexicon, self.links, -1, self.workspace)
         return Counts.of_records(seen.entries, seen.contexts - EDGE, seen.members, seen.counts)
 
 

@@ -20,7 +20,6 @@ from lexsel.context.direct import count_scorer
 from lexsel.context.tables import Scorer
 from lexsel.context.training_data import TrainingData
 from lexsel.jit import kernel
-from lexsel.progress import Stage
 
 SIMILAR_WORDS = 40
 INFORMATIVE_WORDS = 10
@@ -45,7 +44,7 @@ def fit(data: TrainingData) -> Scorer:
     pairs, span = Pairs.of_ambiguous(data), context_count(data.lexicon)
     centres = _find_centres(pairs, data)
     similarity = _similarity(pairs, centres, data)
-    stage = Stage(data.progress, "Verifying substitutes", len(centres))
+    stage = data.workspace.stage("Verifying substitutes", len(centres))
     nothing = np.empty(0, np.int64)
     parts = [(nothing, nothing, nothing, np.empty(0, np.float32))]
     for number, centre in enumerate(centres):

@@ -12,6 +12,7 @@ from lexsel.context.training_data import TrainingData, unit_vectors
 from lexsel.lexicon.lexicon import Lexicon
 from lexsel.text._tokenizer import tokenize
 from lexsel.text._word_index import FormKind
+from lexsel.text.corpus import count_words
 
 MAX_ROWS = 24_000
 REACH = 10  # Tokens on each side, which hold about the paper's five content words.
@@ -40,8 +41,8 @@ def _target_vectors(data: TrainingData) -> tuple[NDArray[np.float32], NDArray[np
     places = {language.lemma(word): place for place, word in reversed([*enumerate(vectors.words)])}
     places |= {word: place for place, word in enumerate(vectors.words)}
 
-    linked = lexicon.candidate_targets[data.links.candidates]
-    uses = np.bincount(linked, minlength=len(lexicon.targets))
+    linked = (lexicon.candidate_targets[shard.candidates] for shard in data.links.shards())
+    uses = count_words((targets.view(np.uint32) for targets in linked), len(lexicon.targets))
     rows: dict[tuple[int, ...], int] = {(): ZERO_ROW}
     target_rows = np.empty(len(uses), np.int32)
     for target in np.argsort(-uses, kind="stable").tolist():

@@ -1,19 +1,18 @@
 """Labels the words of held-out parallel text, by aligning it."""
 
-from functools import cache, partial
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
 from lexsel.alignment.training import align_corpora
 from lexsel.errors import LexselError
-from lexsel.files import ENCODING, StrPath, read_lines
-from lexsel.model.training import LEAST_LINK_PROBABILITY
-from lexsel.parallel import thread_count
-from lexsel.progress import Progress
+from lexsel.files import StrPath, read_lines
+from lexsel.lexicon.linked_text import LEAST_LINK_PROBABILITY
 from lexsel.text._tokenizer import fold, token_spans
 from lexsel.text.dictionaries import Example
 from lexsel.text.language import Language
-from lexsel.text.reading import check_parallel, read_corpus
+from lexsel.text.reading import TextReader, check_parallel
+from lexsel.workspace import Workspace
 
 
 def label_bitext(
@@ -22,23 +21,21 @@ def label_bitext(
     *,
     source_lang: str,
     target_lang: str,
-    encoding: str = ENCODING,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    encoding: str,
+    workspace: Workspace,
 ) -> list[Example]:
     """An example for each content word with a sure link to one; its form and its lemma are right.
 
     The aligner learns from this text alone, so that no model's choices leak into the labels.
     """
-    threads = thread_count(threads)
     sentences, translations = (list(read_lines(path, encoding)) for path in (source, target))
-    read = partial(read_corpus, threads=threads, progress=progress)
+    read = TextReader(workspace).corpus
     sides = read(sentences), read(translations)
     sources, targets = check_parallel(sides, (str(source), str(target)))
     is_content = cache(Language(source_lang, sources).is_content_word)
     language = Language(target_lang, targets)
-    targets = targets.folded()
-    links = align_corpora(sources.folded(), targets, threads=threads, progress=progress)
+    targets = targets.folded(workspace)
+    links = align_corpora(sources.folded(workspace), targets, workspace)
 
     examples = []
     for number, sentence in enumerate(sentences):

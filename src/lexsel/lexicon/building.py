@@ -8,31 +8,27 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lexsel.errors import LexselError
+from lexsel.lexicon.endings import LinkReader, Lookup, count_links
 from lexsel.lexicon.headwords import choose_headwords
 from lexsel.lexicon.lexicon import Lexicon
+from lexsel.lexicon.linked_text import LinkedShard, LinkedText
 from lexsel.lexicon.listings import Listings
 from lexsel.lexicon.menus import pack_lexicon
-from lexsel.lexicon.occurrences import Occurrences, label_occurrences
+from lexsel.lexicon.occurrences import SHARD_BYTES, Occurrences, OccurrenceWriter, label_occurrences
 from lexsel.lexicon.priors import LinkCounts, estimate_priors, weigh_links
 from lexsel.lexicon.targets import Targets
-from lexsel.text._word_index import FormKind, units_at
-from lexsel.text.corpus import Corpus
+from lexsel.parallel import for_each
+from lexsel.text._word_index import FormKind
 from lexsel.text.dictionaries import DictionaryRow
 from lexsel.text.language import Language
 from lexsel.text.word_index import WordIndex
+from lexsel.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class LinkedText:
-    """Parallel text as written, and at most one link for each source word."""
-
-    source: Corpus
-    target: Corpus
-    sentences: NDArray[np.int64]
-    source_positions: NDArray[np.int64]
-    target_positions: NDArray[np.int64]
-    sentence_corpora: NDArray[np.int32]
-    corpus_weights: NDArray[np.float64]
+class LabelledLexicon:
+    lexicon: Lexicon
+    links: Occurrences  # The linked words whose translation is on their menu.
 
 
 def build_lexicon(
@@ -40,38 +36,46 @@ def build_lexicon(
     source: Language,
     target: Language,
     dictionaries: Sequence[Sequence[DictionaryRow]],
-) -> tuple[Lexicon, Occurrences]:
-    """The lexicon, and the linked words whose translation is on their menu."""
+    workspace: Workspace,
+) -> LabelledLexicon:
+    workspace.stage("Indexing words")
     headwords = choose_headwords(source, text.source, (r for rows in dictionaries for r in rows))
     index = headwords.index
     listings = Listings(dictionaries, headwords, target)
     targets = Targets(target, listings)
+    reader = LinkReader.of(text, index, targets)
 
-    tokens = index.encode(text.source)
-    positions = _encoded(text.source, text.sentences, text.source_positions)
-    kinds = index.kinds[tokens[positions] >> 1]
-    words = np.flatnonzero(kinds <= FormKind.FUNCTION_WORD)
-    positions, sentences = positions[words], text.sentences[words]
-    units = units_at(index, tokens, positions)
-    ends = _encoded(text.target, sentences, text.target_positions[words])
-    linked = targets.resolve(index, units, text.target, ends)
-
-    links = LinkCounts.tally(units, linked, text.sentence_corpora[sentences])
+    links, linked = count_links(text, reader, targets, workspace)
     is_stray = _find_strays(index, targets, links)
     listed = _support_matrix(index, listings, targets)
     evidence = weigh_links(index, links, is_stray, text.corpus_weights, listed)
+    del links
     if not evidence.nnz and not listed.nnz:
         raise LexselError("no word could be paired with a translation; give more parallel text")
     priors = estimate_priors(index, evidence, listed, targets.currency(text.target))
     lexicon, target_ids = pack_lexicon(index, targets, *priors)
-    return lexicon, label_occurrences(lexicon, tokens, positions, target_ids[linked])
+    linked = Lookup(linked.keys, target_ids[linked.values])
+    return LabelledLexicon(lexicon, _label_links(text, reader, lexicon, linked, workspace))
 
 
-def _encoded(
-    text: Corpus, sentences: NDArray[np.int64], positions: NDArray[np.int64]
-) -> NDArray[np.int64]:
-    """Where `WordIndex.encode` puts these words."""
-    return text.offsets[sentences] + sentences + 1 + positions
+def _label_links(
+    text: LinkedText, reader: LinkReader, lexicon: Lexicon, targets: Lookup, workspace: Workspace
+) -> Occurrences:
+    writer, stage = (
+        OccurrenceWriter(workspace),
+        workspace.stage("Labelling words", len(text.source)),
+    )
+
+    def label(shard: LinkedShard) -> tuple[int, Occurrences]:
+        tokens, positions, pairs = reader.read(shard)
+        return len(shard.source), label_occurrences(lexicon, tokens, positions, targets[pairs])
+
+    def collect(result: tuple[int, Occurrences]) -> None:
+        writer.add(result[1])
+        stage.advance(result[0])
+
+    for_each(label, text.shards(), workspace.threads_for(SHARD_BYTES), collect)
+    return writer.finish()
 
 
 def _find_strays(index: WordIndex, targets: Targets, links: LinkCounts) -> NDArray[np.bool_]:

@@ -1,8 +1,10 @@
 """Words in their sentences, each with its right translations: what methods learn from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,10 @@ from lexsel.lexicon.lexicon import Lexicon
 from lexsel.text._tokenizer import normalize, token_spans
 from lexsel.text._word_index import EDGE, UNKNOWN, units_at
 from lexsel.text.dictionaries import DictionaryRow, Example
+from lexsel.workspace import Workspace
+
+ROWS_PER_SHARD = 500_000
+SHARD_BYTES = 30_000_000  # About what the work on one holds.
 
 # Sets a headword off from its gloss, whose first words are not its neighbours.
 _GAP = [UNKNOWN, UNKNOWN]
@@ -19,13 +25,40 @@ _GAP = [UNKNOWN, UNKNOWN]
 
 @dataclass(frozen=True)
 class Occurrences:
-    """One row for each right translation of an occurrence, in order of position."""
+    """One row for each right translation of an occurrence, in order of position.
 
-    tokens: NDArray[np.int32]  # The sentences, as `WordIndex.encode` gives them.
+    The arrays may be mapped and larger than memory, so arithmetic on them goes shard by shard.
+    """
+
+    tokens: NDArray[np.int32]  # The sentences, as `frame` gives them.
     positions: NDArray[np.int64]
     units: NDArray[np.int32]
     choices: NDArray[np.int32]  # The translation's place on the unit's menu.
     candidates: NDArray[np.int32]
+
+    def shards(self) -> Iterator["Occurrences"]:
+        """Runs of whole occurrences, which all keep the whole of `tokens`."""
+        starts = np.searchsorted(self.positions, self.positions[::ROWS_PER_SHARD]).tolist()
+        rows: tuple[NDArray[Any], ...] = self.positions, self.units, self.choices, self.candidates
+        for start, stop in pairwise([*starts, len(self.positions)]):
+            yield Occurrences(self.tokens, *(column[start:stop] for column in rows))
+
+
+class OccurrenceWriter:
+    """Joins the occurrences of one text after another."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        dtypes = np.int32, np.int64, np.int32, np.int32, np.int32
+        self._columns = [workspace.column(dtype) for dtype in dtypes]
+
+    def add(self, part: Occurrences) -> None:
+        positions = len(self._columns[0]) + part.positions
+        arrays = vars(part) | {"positions": positions}
+        for column, values in zip(self._columns, arrays.values(), strict=True):
+            column.extend(values)
+
+    def finish(self) -> Occurrences:
+        return Occurrences(*(column.finish() for column in self._columns))
 
 
 def label_occurrences(
@@ -48,16 +81,16 @@ def label_occurrences(
 
 def label_examples(lexicon: Lexicon, examples: Iterable[Example]) -> Occurrences:
     """Labels the first word of each example's span."""
-    writer = _Writer(lexicon)
+    labeller = _Labeller(lexicon)
     sentence, start = None, 0
     spans: list[tuple[int, int]] = []
     for example in examples:
         if example.sentence != sentence:
             sentence, spans = example.sentence, token_spans(example.sentence)
-            start = writer.add_sentence(writer.token(sentence[a:b]) for a, b in spans)
+            start = labeller.add_sentence(labeller.token(sentence[a:b]) for a, b in spans)
         words_before = sum(end <= example.start for _, end in spans)
-        writer.label(start + words_before, example.targets)
-    return writer.finish()
+        labeller.label(start + words_before, example.targets)
+    return labeller.finish()
 
 
 def label_glosses(lexicon: Lexicon, rows: Iterable[DictionaryRow]) -> Occurrences:
@@ -66,17 +99,17 @@ def label_glosses(lexicon: Lexicon, rows: Iterable[DictionaryRow]) -> Occurrence
     for row in rows:
         if row.gloss:
             senses.setdefault((row.source, row.gloss), []).append(row.target)
-    writer = _Writer(lexicon)
+    labeller = _Labeller(lexicon)
     for (headword, gloss), targets in senses.items():
-        head = writer.token(headword)
+        head = labeller.token(headword)
         if head != UNKNOWN:
-            context = [writer.token(gloss[a:b]) for a, b in token_spans(gloss)]
-            start = writer.add_sentence([*_GAP, head, *_GAP, *context])
-            writer.label(start + len(_GAP), targets)
-    return writer.finish()
+            context = [labeller.token(gloss[a:b]) for a, b in token_spans(gloss)]
+            start = labeller.add_sentence([*_GAP, head, *_GAP, *context])
+            labeller.label(start + len(_GAP), targets)
+    return labeller.finish()
 
 
-class _Writer:
+class _Labeller:
     def __init__(self, lexicon: Lexicon) -> None:
         self.token: Callable[[str], int] = cache(lexicon.source.token)
         self._lexicon = lexicon

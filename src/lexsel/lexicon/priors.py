@@ -40,12 +40,12 @@ class LinkCounts:
     counts: NDArray[np.int64]
 
     @classmethod
-    def tally(cls, *columns: NDArray[np.int32]) -> "LinkCounts":
-        """Counts links that are given as a unit, a target and a corpus each."""
-        shape = [int(column.max(initial=0)) + 1 for column in columns]
-        keys, counts = np.unique(np.ravel_multi_index(columns, shape), return_counts=True)
+    def merged(cls, *columns: NDArray[np.integer]) -> "LinkCounts":
+        """From the four columns, with rows that may repeat a unit, a target and a corpus."""
+        shape = [int(column.max(initial=0)) + 1 for column in columns[:3]]
+        keys, rows = np.unique(np.ravel_multi_index(columns[:3], shape), return_inverse=True)
         units, targets, corpora = np.unravel_index(keys, shape)
-        return cls(units, targets, corpora, counts)
+        return cls(units, targets, corpora, np.bincount(rows, columns[3]).astype(np.int64))
 
     def totals(self, keys: NDArray[np.int64]) -> NDArray[np.float64]:
         """For each row, the links of all the rows with its key."""

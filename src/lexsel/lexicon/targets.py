@@ -1,9 +1,10 @@
 """Turns the target word at the end of a link into the answer that a user wants to see."""
 
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from lexsel.lexicon.listings import Listings
 from lexsel.text._tokenizer import fold
 from lexsel.text._vocabulary import Vocabulary
-from lexsel.text._word_index import UNKNOWN, covering_phrases
+from lexsel.text.accents import without_accents
 from lexsel.text.corpus import Corpus
 from lexsel.text.language import Language
 from lexsel.text.parts_of_speech import ADJECTIVE, NOUN
@@ -19,8 +20,13 @@ from lexsel.text.word_index import WordIndex, build_word_index
 
 LONGEST_MATCHED_PHRASE = 5
 SHORTEST_PLURAL = 4
+STRESS_MARKS = "\u0300\u0301"  # Inflection moves these, where a tilde makes another word.
 EXPECTED_READING = 4.0  # A reading that morphology expects needs this many times fewer votes.
 RARE_RATE = 3e-6  # Shares of a text below this say little.
+
+Profile: TypeAlias = defaultdict[
+    int, float
+]  # A unit's links, by the parts of speech of their ends.
 
 
 class Targets:
@@ -46,67 +52,75 @@ class Targets:
             or self._language.table_classes.get(key, 0)
         )
 
+    def index_text(self, text: Corpus) -> tuple[WordIndex, dict[tuple[int, int], int]]:
+        """An index of the text's words and the listed phrases, to find the latter in the former.
+
+        With it comes the target for each (source entry, unit of a phrase listed for it), in order.
+        """
+        phrases = [key for key in self.keys if 0 < key.count(" ") < LONGEST_MATCHED_PHRASE]
+        index, units = build_word_index(
+            self._language, map(fold, text.vocabulary), dict.fromkeys(phrases, False)
+        )
+        targets: dict[tuple[int, int], int] = {}
+        for entry, unit, target in sorted(
+            (entry, units[key], self.keys.find(key))
+            for entry, listed in self._listings.classes.items()
+            for key in listed
+            if key in units
+        ):
+            targets.setdefault((entry, unit), target)
+        return index, targets
+
     def resolve(
         self,
         source: WordIndex,
-        units: NDArray[np.int32],
-        text: Corpus,
-        positions: NDArray[np.int64],
+        target: WordIndex,
+        units: NDArray[np.int64],
+        forms: NDArray[np.int64],
+        counts: NDArray[np.number],
     ) -> NDArray[np.int32]:
-        """The target for each link from a unit to a position of the encoded `text`."""
-        phrases = [key for key in self.keys if 0 < key.count(" ") < LONGEST_MATCHED_PHRASE]
-        index, phrase_units = build_word_index(
-            self._language, map(fold, text.vocabulary), dict.fromkeys(phrases, False)
-        )
-        tokens = index.encode(text)
-        forms, unit_entries = list(index.forms), source.unit_entries()
-        by_word, inverse = _distinct_pairs(units, tokens[positions] >> 1)
-        links = [(unit, int(unit_entries[unit]), forms[form]) for unit, form in by_word]
-        targets = self.keys.add_all(self._choose_lemmas(links, np.bincount(inverse)))[inverse]
+        """The target for each distinct pair of a unit and a linked form, sorted by unit."""
+        words, chosen = list(target.forms), np.empty(len(units), np.int32)
+        starts = np.flatnonzero(np.diff(units, prepend=-1))
+        entries = source.unit_entries()[units[starts]].tolist()
+        for entry, span in zip(entries, pairwise([*starts.tolist(), len(units)]), strict=True):
+            own = slice(*span)
+            linked = [words[form] for form in forms[own].tolist()]
+            chosen[own] = self.keys.add_all(
+                self._choose_lemmas(entry, linked, counts[own].tolist())
+            )
+        return chosen
 
-        phrases_of_unit: dict[int, list[str]] = {}
-        for phrase, unit in phrase_units.items():
-            phrases_of_unit.setdefault(unit, []).append(phrase)
-        covering = covering_phrases(index, tokens)[positions]
-        inside = np.flatnonzero(covering != UNKNOWN)
-        by_phrase, inverse = _distinct_pairs(unit_entries[units[inside]], covering[inside])
-        listed = self.keys.find_all(
-            self._first_listed(entry, phrases_of_unit[unit]) or "" for entry, unit in by_phrase
-        )[inverse]
-        targets[inside[listed >= 0]] = listed[listed >= 0]
-        return targets
-
-    def _choose_lemmas(
-        self, links: list[tuple[int, int, str]], counts: NDArray[np.intp]
-    ) -> Iterator[str]:
-        """A lemma for each distinct (unit, entry, linked form).
+    def _choose_lemmas(self, entry: int, forms: list[str], counts: list[float]) -> Iterator[str]:
+        """A lemma for each form that one unit was linked to.
 
         Whether "acusado" is itself or a form of "acusar" is settled by the dictionaries, and by the
         parts of speech that the unit's unambiguous links have.
         """
-        readings = [self._readings(entry, form) for _, entry, form in links]
-        profiles: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        for (unit, entry, _), words, count in zip(links, readings, counts.tolist(), strict=True):
+        if entry not in self._listings.classes:
+            return map(self._language.lemma, forms)
+        readings = [self._readings(entry, form) for form in forms]
+        profile: Profile = defaultdict(float)
+        for words, count in zip(readings, counts, strict=True):
             if len(words) == 1:
-                profiles[unit][self.classes(entry, words[0])] += count
-        for (unit, entry, form), words in zip(links, readings, strict=True):
-            strength = partial(self._strength, entry, form, profiles[unit])
-            yield max(words, key=strength) if words[1:] else words[0]
+                profile[self.classes(entry, words[0])] += count
+        return (
+            max(words, key=partial(self._strength, entry, form, profile)) if words[1:] else words[0]
+            for form, words in zip(forms, readings, strict=True)
+        )
 
     def _readings(self, entry: int, form: str) -> list[str]:
         """The entry's listed words that this could be a form of, or else just its lemma."""
         lemma = self._language.lemma(form)
-        listed = self._listings.classes.get(entry)
-        if listed is None:
-            return [lemma]
+        listed = self._listings.classes[entry]
         singulars = [form[:-1]] if len(form) >= SHORTEST_PLURAL else []
         words = dict.fromkeys([lemma, *self._language.table_lemmas.get(form, ()), form, *singulars])
         readings = [word for word in words if word in listed]
-        variant = self._variants(entry).get(_without_accents(lemma))
+        variant = self._variants(entry).get(without_accents(lemma, STRESS_MARKS))
         verbs = self._language.infinitives(lemma)
         return readings or [variant or self._first_listed(entry, verbs) or lemma]
 
-    def _strength(self, entry: int, form: str, profile: Counter[int], word: str) -> float:
+    def _strength(self, entry: int, form: str, profile: Profile, word: str) -> float:
         classes = self._listings.classes[entry][word]
         support = 1 + sum(count for mask, count in profile.items() if mask & classes)
         tabled = self._language.table_lemmas.get(form)
@@ -144,15 +158,5 @@ class Targets:
     def _listed_variants(self, entry: int) -> dict[str, str]:
         """The entry's listed words by their bare lemma, which finds "gafas" from "gafa"."""
         words = [key for key in self._listings.classes[entry] if " " not in key]
-        return {_without_accents(self._language.lemma(word)): word for word in reversed(words)}
-
-
-def _distinct_pairs(
-    left: NDArray[np.int32], right: NDArray[np.int32]
-) -> tuple[list[tuple[int, int]], NDArray[np.intp]]:
-    keys, inverse = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
-    return list(zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)), inverse
-
-
-def _without_accents(word: str) -> str:
-    return unicodedata.normalize("NFD", word).replace("\u0301", "").replace("\u0300", "")
+        lemma = self._language.lemma
+        return {without_accents(lemma(word), STRESS_MARKS): word for word in reversed(words)}

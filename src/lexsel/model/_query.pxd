@@ -29,7 +29,8 @@ cdef struct Answer:
 cdef struct Request:
     Text text
     Mark mark
-    int answer_count  # Or NOT_FOUND.
+    Options options
+    bint is_required  # Whether it is an error if the word is not in the text.
 
 
 cdef Options options_of(k, pos, min_probability) except *
@@ -68,7 +69,7 @@ cdef class Translator:
         self, const Sentence* sentence, Span words, uint8_t word_class, Choices* choices
     ) noexcept nogil
     cdef int _answer(
-        self, Sentence* sentence, Request* request, Options options, Answer* answers
+        self, Sentence* sentence, const Request* request, Answer* answers
     ) except -1 nogil
     cdef str _word(self, int32_t target)
     cdef list _translations(self, const Answer* answers, int count)

@@ -1,6 +1,11 @@
+import numpy as np
+from numpy.typing import NDArray
+
 from lexsel.context.tables import Scorer
 from lexsel.lexicon.lexicon import Lexicon
 from lexsel.model.results import Translation
+
+ANSWER: np.dtype[np.void]
 
 class Translator:
     def __init__(self, lexicon: Lexicon, scorer: Scorer, glossary: Lexicon | None) -> None: ...
@@ -12,16 +17,19 @@ class Translator:
         pos: str | None,
         min_probability: float,
     ) -> list[Translation]: ...
-    def translate_many(
+    def answer_many(
         self,
-        texts: tuple[str, ...],
-        words: tuple[str | tuple[int, int], ...],
-        classes: tuple[str | None, ...],
+        texts: tuple[object, ...],
+        words: tuple[object, ...],
+        classes: tuple[object, ...],
         start: int,
-        stop: int,
-        k: int,
+        answers: NDArray[np.void],
         min_probability: float,
-    ) -> list[list[Translation]]: ...
+        allows_none: bool,
+        is_strict: bool,
+    ) -> None: ...
+    def to_lists(self, answers: NDArray[np.void]) -> list[list[Translation]]: ...
+    def to_words(self, answers: NDArray[np.void]) -> NDArray[np.object_]: ...
     def scores(
         self, text: str, word: str | tuple[int, int], pos: str | None, proposals: list[str]
     ) -> tuple[dict[str, float], list[float]]: ...

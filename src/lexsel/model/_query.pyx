@@ -1,7 +1,10 @@
 """The query path: from the caller's string to result objects, with no Python object between."""
 
+import numpy as np
+
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport INT32_MIN
 
 from lexsel._simd cimport active_level, prefetch
 from lexsel.context._rows cimport rows_kernels_at
@@ -29,10 +32,9 @@ cdef extern from "Python.h":
 
 cdef uint8_t VERB_CLASS = VERB
 cdef float GLOSSARY_MARGIN = 30  # No word that the model scores comes near.
+cdef int32_t NO_TARGET = INT32_MIN
 
-
-cdef enum:
-    NOT_FOUND = -1
+ANSWER = np.dtype([("target", np.int32), ("probability", np.float32)])
 
 
 cdef Options options_of(k, pos, min_probability) except *:
@@ -194,61 +196,92 @@ cdef class Translator:
         return self.best_translations(&choices, options)
 
     cdef int _answer(
-        self, Sentence* sentence, Request* request, Options options, Answer* answers
+        self, Sentence* sentence, const Request* request, Answer* answers
     ) except -1 nogil:
+        """Whether the word is in the sentence."""
         cdef Choices choices
+        cdef int rank, count = 0
         self.read(sentence, &request.text, &request.mark)
         cdef Span words = locate(sentence, &request.text, &request.mark)
-        request.answer_count = NOT_FOUND
         if words.start < words.end:
-            self.weigh(sentence, words, options.word_class, &choices)
-            request.answer_count = _best(&choices, options, answers)
-        return 0
+            self.weigh(sentence, words, request.options.word_class, &choices)
+            count = _best(&choices, request.options, answers)
+        for rank in range(count, request.options.k):
+            answers[rank] = Answer(NO_TARGET, 0)
+        return words.start < words.end
 
-    def translate_many(
-        self, tuple texts, tuple words, tuple classes, Py_ssize_t start, Py_ssize_t stop, k,
+    def answer_many(
+        self,
+        tuple texts,
+        tuple words,
+        tuple classes,
+        Py_ssize_t start,
+        Answer[:, ::1] answers,
         min_probability,
+        bint allows_none,
+        bint is_strict,
     ):
-        """Answers the requests from `start` to `stop`, without the GIL for most of the time."""
-        cdef Py_ssize_t row = 0, count = stop - start
-        cdef bint was_collecting = False
-        cdef Py_ssize_t stride = options_of(k, None, min_probability).k
+        """Fills a row of `answers` for each request from `start` on, mostly without the GIL."""
+        cdef Py_ssize_t row = 0, count = answers.shape[0]
         cdef Request* requests = <Request*>PyMem_Malloc(count * sizeof(Request))
-        cdef Options* options = <Options*>PyMem_Malloc(count * sizeof(Options))
-        cdef Answer* answers = <Answer*>PyMem_Malloc(count * stride * sizeof(Answer))
         cdef Sentence sentence = empty_sentence()
+        k = answers.shape[1]
         try:
-            if requests == NULL or options == NULL or answers == NULL:
+            if requests == NULL:
                 raise MemoryError()
             for row in range(count):
-                options[row] = options_of(k, classes[start + row], min_probability)
-                requests[row] = Request(
-                    checked_text(texts[start + row]), mark_of(words[start + row]), 0
-                )
+                text, word = texts[start + row], words[start + row]
+                requests[row].is_required = is_strict
+                if allows_none and (text is None or word is None):
+                    text, word, requests[row].is_required = "", "", False
+                requests[row].options = options_of(k, classes[start + row], min_probability)
+                requests[row].text, requests[row].mark = checked_text(text), mark_of(word)
             with nogil:
                 for row in range(count):
                     if row + 1 < count:
                         prefetch(requests[row + 1].text.data)
-                    self._answer(&sentence, &requests[row], options[row], &answers[row * stride])
-            # Otherwise the new lists set off collections that walk the whole batch many times.
-            was_collecting = PyGC_Disable()
-            results = []
-            for row in range(count):
-                if requests[row].answer_count == NOT_FOUND:
-                    raise _not_found(texts[start + row], words[start + row])
-                results.append(
-                    self._translations(&answers[row * stride], requests[row].answer_count)
-                )
-            return results
+                    if not self._answer(&sentence, &requests[row], &answers[row, 0]):
+                        if requests[row].is_required:
+                            with gil:
+                                raise _not_found(texts[start + row], words[start + row])
         except LexselError as error:
             raise LexselError(f"item {start + row}: {error}") from None
         finally:
-            if was_collecting:
-                PyGC_Enable()
             free_sentence(&sentence)
             PyMem_Free(requests)
-            PyMem_Free(options)
-            PyMem_Free(answers)
+
+    def to_lists(self, const Answer[:, ::1] answers):
+        """A list of `Translation` for each row that `answer_many` filled."""
+        cdef Py_ssize_t row
+        cdef int count
+        # Otherwise the new lists set off collections that walk the whole batch many times.
+        cdef bint was_collecting = PyGC_Disable()
+        try:
+            results = []
+            for row in range(answers.shape[0]):
+                count = answers.shape[1]
+                while count and answers[row, count - 1].target == NO_TARGET:
+                    count -= 1
+                results.append(self._translations(&answers[row, 0], count))
+            return results
+        finally:
+            if was_collecting:
+                PyGC_Enable()
+
+    def to_words(self, const Answer[:, ::1] answers):
+        """The word of each answer, or None, in an array of objects."""
+        cdef object[:, ::1] words = np.full((answers.shape[0], answers.shape[1]), None)
+        cdef Py_ssize_t row, rank
+        cdef int32_t target
+        spelled = {}  # One string for each word, however many rows have it.
+        for row in range(answers.shape[0]):
+            for rank in range(answers.shape[1]):
+                target = answers[row, rank].target
+                if target != NO_TARGET:
+                    if (word := spelled.get(target)) is None:
+                        word = spelled[target] = self._word(target)
+                    words[row, rank] = word
+        return words.base
 
     def scores(self, text, word, pos, list proposals):
         """The score of each of the word's own translations, and of each proposal as a stranger."""

@@ -3,18 +3,23 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsel.alignment._lattice import MAX_LENGTH
+from lexsel.alignment.bitext import Bitext
 from lexsel.errors import LexselError, as_list, check_number
 from lexsel.files import StrPath
-from lexsel.text.corpus import Corpus, concatenate
+from lexsel.text.corpus import Corpus, CorpusBuilder
 from lexsel.text.parallel_text import ParallelReader, ParallelSource, holds_both_sides
-from lexsel.text.reading import read_corpus
+from lexsel.text.reading import TextReader
+from lexsel.workspace import Workspace
+
+# A word's spelling, lemma, candidates and units in the aligner take a few kilobytes in all.
+BUDGET_PER_WORD = 8192
+LEAST_WORDS = 50_000
 
 
 @dataclass(frozen=True)
@@ -23,16 +28,13 @@ class ParallelText:
 
     source: Corpus
     target: Corpus
-    sentence_corpora: NDArray[np.int32]
+    corpus_ends: tuple[int, ...]
     corpus_weights: NDArray[np.float64]
 
     def skipped(self) -> dict[str, int]:
         """How many pairs cannot be aligned, by reason."""
-        lengths = np.diff([self.source.offsets, self.target.offsets])
-        is_empty = lengths.min(axis=0) == 0
-        is_long = ~is_empty & (lengths.max(axis=0) > MAX_LENGTH)
-        reasons = {"a side is empty": is_empty, f"a side has over {MAX_LENGTH:,} tokens": is_long}
-        return {reason: int(pairs.sum()) for reason, pairs in reasons.items() if pairs.any()}
+        found = Bitext(self.source, self.target).skipped()
+        return {reason: skipped.pairs for reason, skipped in found.items()}
 
 
 def list_corpora(corpora: object) -> list[ParallelSource]:
@@ -51,20 +53,35 @@ def read_corpora(
     if len(weights) != len(corpora):
         raise LexselError(f"there are {len(corpora)} corpora but {len(weights)} weights")
     checked = [check_number("a corpus's weight", weight, 1e-6, 1e6) for weight in weights]
-    sources, targets = zip(*map(reader.read, corpora), strict=True)
-    numbers = np.repeat(np.arange(len(corpora), dtype=np.int32), list(map(len, sources)))
-    text = ParallelText(concatenate(sources), concatenate(targets), numbers, np.array(checked))
-    if sum(text.skipped().values()) == len(numbers):
+    workspace = reader.reader.workspace
+    builders, sizes = (CorpusBuilder(workspace), CorpusBuilder(workspace)), []
+    for sides in map(reader.read, corpora):
+        sizes.append(len(sides[0]))
+        for builder, side in zip(builders, sides, strict=True):
+            builder.add(side, side.vocabulary)
+    source, target = (_within_budget(builder.build(), workspace) for builder in builders)
+    text = ParallelText(source, target, tuple(accumulate(sizes)), np.array(checked))
+    if sum(text.skipped().values()) == len(source):
         raise LexselError(f"no sentence pair can be used: {', or '.join(text.skipped())}")
     return text
 
 
-def add_files(reader: ParallelReader, corpus: Corpus, paths: Sequence[StrPath]) -> Corpus:
+def add_files(reader: TextReader, corpus: Corpus, paths: Sequence[StrPath]) -> Corpus:
     """The corpus, followed by the text of these files."""
-    read = partial(
-        read_corpus, encoding=reader.encoding, threads=reader.threads, progress=reader.progress
-    )
-    return concatenate([corpus, *map(read, paths)]) if paths else corpus
+    if not paths:
+        return corpus
+    builder = CorpusBuilder(reader.workspace)
+    for text in corpus, reader.corpus(map(Path, paths)):
+        builder.add(text, text.vocabulary)
+    return _within_budget(builder.build(), reader.workspace)
+
+
+def _within_budget(corpus: Corpus, workspace: Workspace) -> Corpus:
+    room = max(workspace.memory // BUDGET_PER_WORD, LEAST_WORDS)
+    if len(corpus.vocabulary) <= room:
+        return corpus
+    workspace.report_loss(f"only the {room:,} most frequent words of a language were kept")
+    return corpus.limited(room, workspace)
 
 
 def file_names(items: Iterable[object]) -> list[str]:

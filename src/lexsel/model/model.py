@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack, overload
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
+from lexsel.lexicon.lexicon import Lexicon
 from lexsel.model._gloss import gloss_text
 from lexsel.model._influences import find_influences
 from lexsel.model._query import Translator
+from lexsel.model.batches import Batch
 from lexsel.model.contents import Contents, read_contents, write_contents
 from lexsel.model.proposals import rank_proposals
-from lexsel.model.results import Explanation, Gloss, Translation
-from lexsel.parallel import for_each, spans, thread_count
+from lexsel.model.results import Explanation, Gloss, Translation, TranslationArrays
+from lexsel.storage import Origin, reopen
 
 if TYPE_CHECKING:
     from lexsel.model.glossary import GlossarySource
@@ -22,19 +25,28 @@ Word: TypeAlias = str | tuple[int, int]
 """A word, meaning its first whole-word match in any letter case, or a span of characters."""
 
 STARTER = Path(__file__).parent.parent / "starter" / "en-es.lexsel"
-REQUESTS_PER_CHUNK = 2048
+
+
+class _BatchOptions(TypedDict, total=False):
+    pos: str | Iterable[str | None] | None
+    method: str | None
+    min_probability: float
+    threads: int | None
+    strict: bool
 
 
 def load(path: StrPath | None = None) -> "Model":
     """Opens a model file, or the English-Spanish starter that comes with lexsel."""
-    return Model(read_contents(STARTER if path is None else path))
+    return Model(*read_contents(STARTER if path is None else path))
 
 
 class Model:
     """Made by `lexsel.load` or `lexsel.train`. It never changes, so threads may share it."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, origin: Origin | None = None) -> None:
         self.contents = contents
+        self.origin = origin
+        self._base: Model | None = None  # The one that this adds a glossary to.
         self._translators = _Translators(contents)
 
     @property
@@ -77,6 +89,28 @@ class Model:
             return translator.translate(sentence, word, k, pos, min_probability)
         return rank_proposals(translator, sentence, word, candidates, k, pos, min_probability)
 
+    @overload
+    def translate_batch(
+        self,
+        sentences: Iterable[str],
+        words: Iterable[Word],
+        k: int = 5,
+        *,
+        as_arrays: Literal[False] = False,
+        **options: Unpack[_BatchOptions],
+    ) -> list[list[Translation]]: ...
+
+    @overload
+    def translate_batch(
+        self,
+        sentences: Iterable[str],
+        words: Iterable[Word],
+        k: int = 5,
+        *,
+        as_arrays: Literal[True],
+        **options: Unpack[_BatchOptions],
+    ) -> TranslationArrays: ...
+
     def translate_batch(
         self,
         sentences: Iterable[str],
@@ -87,24 +121,17 @@ class Model:
         method: str | None = None,
         min_probability: float = 0.0,
         threads: int | None = None,
-    ) -> list[list[Translation]]:
-        """`translate` for each sentence and its word, on threads. `pos` may be given for each."""
-        if isinstance(sentences, str) or isinstance(words, str):
-            raise LexselError("sentences and words must be lists, not strings; see translate")
-        texts, marks = tuple(sentences), tuple(words)
-        classes = (pos,) * len(texts) if pos is None or isinstance(pos, str) else tuple(pos)
-        for name, column in ("words", marks), ("parts of speech", classes):
-            if len(column) != len(texts):
-                raise LexselError(f"there are {len(texts):,} sentences but {len(column):,} {name}")
-        translator = self._translators[method]
+        strict: bool = True,
+        as_arrays: bool = False,
+    ) -> list[list[Translation]] | TranslationArrays:
+        """`translate` for each sentence and its word, on threads. `pos` may be given for each.
 
-        def answer(span: tuple[int, int]) -> list[list[Translation]]:
-            return translator.translate_many(texts, marks, classes, *span, k, min_probability)
-
-        chunks = spans(len(texts), REQUESTS_PER_CHUNK)
-        results: list[list[Translation]] = []
-        for_each(answer, chunks, min(thread_count(threads), len(chunks) or 1), results.extend)
-        return results
+        The arguments may be pandas or Arrow columns, where a missing cell gets no translation.
+        Without `strict`, neither does a word that is not in its sentence.
+        """
+        columns = sentences, words, pos
+        batch = Batch(self._translators[method], columns, k, min_probability, strict, threads)
+        return batch.arrays() if as_arrays else batch.lists()
 
     def gloss(
         self, text: str, k: int = 3, *, method: str | None = None, min_probability: float = 0.0
@@ -135,17 +162,33 @@ class Model:
         from lexsel.model.glossary import build_glossary  # Too slow for every start-up.
 
         built = build_glossary(glossary, self.contents, encoding)
-        return Model(replace(self.contents, glossary=built))
+        return self._with_terms(built)
 
     def save(self, path: StrPath) -> None:
         """Writes the model to one file. A failure leaves an earlier file of that name whole."""
         write_contents(path, self.contents)
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[Contents]]:
-        return Model, (self.contents,)
+    def _with_terms(self, glossary: Lexicon) -> "Model":
+        model = Model(replace(self.contents, glossary=glossary))
+        model._base = self._base or self
+        return model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._base:
+            return Model._with_terms, (self._base, self.contents.glossary)
+        if self.origin is None or not self.origin.is_unchanged():
+            return Model, (self.contents,)
+        if self.origin.path == STARTER.resolve():  # Where that is differs between machines.
+            return _starter, ()
+        return reopen, (load, self.origin)
 
     def __repr__(self) -> str:
         return f"<lexsel.Model {self.source_lang}-{self.target_lang}: {', '.join(self.methods)}>"
+
+
+@cache
+def _starter() -> Model:
+    return load()
 
 
 class _Translators(dict[str | None, Translator]):

@@ -2,10 +2,20 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 class Translation(NamedTuple):
     word: str
     probability: float
+
+
+class TranslationArrays(NamedTuple):
+    """A row for each sentence and a column for each rank, padded with None and with zero."""
+
+    words: NDArray[np.object_]
+    probabilities: NDArray[np.float32]
 
 
 class Gloss(NamedTuple):

@@ -1,47 +1,35 @@
 """The training pipeline: text, links, lexicon, and then each method."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from lexsel.alignment.training import align_corpora
 from lexsel.context._tables import MAX_DIM
 from lexsel.context.counts.options import CountOptions
 from lexsel.context.methods import METHODS
-from lexsel.context.tables import DIM_MULTIPLE
+from lexsel.context.tables import DIM_MULTIPLE, Scorer
 from lexsel.context.training_data import TrainingData
 from lexsel.errors import LexselError, as_list, check_choice, check_integer, check_number
 from lexsel.files import ENCODING, Paths, StrPath, check_readable
-from lexsel.lexicon.building import LinkedText, build_lexicon
+from lexsel.lexicon.building import LabelledLexicon, build_lexicon
 from lexsel.lexicon.occurrences import label_examples, label_glosses
-from lexsel.lexicon.priors import ranks_within
 from lexsel.model.contents import Contents
-from lexsel.model.inputs import (
-    ParallelText,
-    add_files,
-    file_names,
-    list_corpora,
-    read_corpora,
-)
+from lexsel.model.inputs import add_files, file_names, list_corpora, read_corpora
 from lexsel.model.model import Model
-from lexsel.parallel import thread_count
-from lexsel.progress import Progress, Stage
-from lexsel.text.corpus import Corpus
+from lexsel.model.preparation import link_words, word_vectors
+from lexsel.model.stages import Stages
+from lexsel.progress import Progress
 from lexsel.text.dictionaries import read_dictionary, read_examples, read_lemmas
 from lexsel.text.language import Language
 from lexsel.text.language_codes import check_language
 from lexsel.text.parallel_text import ParallelReader, ParallelSource
+from lexsel.text.reading import TextReader
 from lexsel.vectors.settings import Settings
-from lexsel.vectors.training import fit_vectors
-from lexsel.vectors.vectors import Vectors
+from lexsel.workspace import Workspace
 
-# A mean posterior above one half needs both directions of the aligner to back the link.
-LEAST_LINK_PROBABILITY = 0.55
-VECTOR_WORDS = 32_000
-SMALL_TEXT_TOKENS = 200_000  # Below this, vectors are learned from every token.
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def train(
@@ -63,12 +51,16 @@ def train(
     notice: str = "",
     encoding: str = ENCODING,
     threads: int | None = None,
+    memory: int | str | None = None,
+    work_dir: StrPath | None = None,
+    client: "Client | None" = None,
     seed: int = 1,
     progress: Progress | None = None,
 ) -> Model:
     """Trains a model from parallel text. docs/training.md describes each input.
 
-    The first of `methods` is the model's default, and "prior" is always among them.
+    The first of `methods` is the model's default, and "prior" is always among them. With a
+    `work_dir`, a run takes up the stages that an earlier one finished; see docs/scaling.md.
     """
     check_language("source_lang", source_lang)
     check_language("target_lang", target_lang)
@@ -92,72 +84,45 @@ def train(
         check_readable(path)
 
     # Every file is read before the long stages, so that a fault in one costs no time.
-    reader = ParallelReader(source_lang, target_lang, encoding, thread_count(threads), progress)
-    text = read_corpora(reader, corpora, weights)
+    workspace = Workspace(threads, memory, work_dir, client, progress)
+    reader = TextReader(workspace, encoding)
+    text = read_corpora(ParallelReader(source_lang, target_lang, reader), corpora, weights)
     entries = [read_dictionary(path, source_lang, target_lang, encoding) for path in dictionaries]
     lemma_table = [row for path in lemmas for row in read_lemmas(path, encoding)]
     labelled = [example for path in examples for example in read_examples(path, encoding)]
     all_source = add_files(reader, text.source, source_text)
     all_target = add_files(reader, text.target, target_text)
 
-    linked = _link_words(text, reader.threads, progress)
-    Stage(progress, "Choosing candidates")
+    stages = Stages(workspace)
+    linked = link_words(text, stages)
     source = Language(source_lang, all_source)
     target = Language(target_lang, all_target, lemma_table)
-    lexicon, links = build_lexicon(linked, source, target, entries)
+    key = stages.key(linked, source_lang, target_lang, all_source, all_target, entries, lemma_table)
+    build = partial(build_lexicon, linked, source, target, entries, workspace)
+    built = stages.run("lexicon", key, LabelledLexicon, build)
 
-    vectors_of = partial(_train_vectors, Settings(dim=dim, seed=seed), reader.threads, progress)
+    vectors_of = partial(word_vectors, Settings(dim=dim, seed=seed), stages)
     data = TrainingData(
-        lexicon=lexicon,
+        lexicon=built.lexicon,
         source_language=source,
         target_language=target,
-        links=links,
-        examples=cache(partial(label_examples, lexicon, labelled)),
-        glosses=cache(partial(label_glosses, lexicon, chain(*entries))),
-        source_vectors=cache(partial(vectors_of, all_source)),
-        target_vectors=cache(partial(vectors_of, all_target)),
+        links=built.links,
+        examples=cache(partial(label_examples, built.lexicon, labelled)),
+        glosses=cache(partial(label_glosses, built.lexicon, chain(*entries))),
+        source_vectors=cache(partial(vectors_of, "source-vectors", all_source)),
+        target_vectors=cache(partial(vectors_of, "target-vectors", all_target)),
         max_rows=max_rows,
         temperature=temperature,
-        threads=reader.threads,
         seed=seed,
-        progress=progress,
+        workspace=workspace,
         count_options=count_options or CountOptions(),
     )
-    scorers = {name: METHODS[name](data) for name in dict.fromkeys(names)}
+    key = stages.key(key, built, labelled, settings, temperature, data.count_options)
+    scorers = {
+        name: stages.run(name, key, Scorer, partial(METHODS[name], data))
+        for name in dict.fromkeys(names)
+    }
     settings["sentence_pairs"] = len(text.source)
     sources = tuple(file_names(chain(corpora, *inputs)))
     description = settings, text.skipped(), sources, notice
-    return Model(Contents(source_lang, target_lang, lexicon, scorers, *description))
-
-
-def _link_words(text: ParallelText, threads: int, progress: Progress | None) -> LinkedText:
-    """Aligns the text, and keeps each source word's surest link."""
-    links = align_corpora(
-        text.source.folded(), text.target.folded(), threads=threads, progress=progress
-    )
-    sentences = np.repeat(np.arange(len(text.source)), np.diff(links.offsets))
-    words = text.source.offsets[sentences] + links.source
-    is_surest = ranks_within(words, links.probability) == 0
-    keep = is_surest & (links.probability >= LEAST_LINK_PROBABILITY)
-    return LinkedText(
-        text.source,
-        text.target,
-        sentences[keep],
-        links.source[keep].astype(np.int64),
-        links.target[keep].astype(np.int64),
-        text.sentence_corpora,
-        text.corpus_weights,
-    )
-
-
-def _train_vectors(
-    settings: Settings, threads: int, progress: Progress | None, text: Corpus
-) -> Vectors:
-    text = text.folded()
-    if np.diff(text.offsets).max() < 2:  # A word list has no contexts.
-        words = list(text.vocabulary)[:VECTOR_WORDS]
-        return Vectors(words, np.zeros((len(words), settings.dim), np.float32))
-    if len(text.tokens) < SMALL_TEXT_TOKENS:
-        settings = replace(settings, min_count=1, sample=0)
-    vectors = fit_vectors(text, settings, threads=threads, progress=progress)
-    return Vectors(vectors.words[:VECTOR_WORDS], vectors.matrix[:VECTOR_WORDS])
+    return Model(Contents(source_lang, target_lang, built.lexicon, scorers, *description))

@@ -26,6 +26,7 @@ cdef class Encoder:
     def __cinit__(self, bint tokenized):
         self.vocabulary = Vocabulary()
         self.tokenized = tokenized
+        self._end_sentence()  # The first offset.
 
     def __dealloc__(self):
         release(&self.word)
@@ -55,8 +56,8 @@ cdef class Encoder:
         """The word id of each token."""
         return np.frombuffer(contents(&self.ids), np.uint32)
 
-    def sentence_ends(self):
-        """The number of tokens up to the end of each sentence."""
+    def offsets(self):
+        """Where each sentence starts among the tokens, and where the last one ends."""
         return np.frombuffer(contents(&self.ends), np.int64)
 
     cdef int _add_text(self, const Text* text, bint split_lines) except -1 nogil:
@@ -87,19 +88,19 @@ cdef class Encoder:
         return append(&self.ends, &end, sizeof(end))
 
 
-def renumber(const uint32_t[::1] tokens, const int32_t[::1] new_ids, uint32_t[::1] out):
-    """Sets `out` to `new_ids[tokens]`, without NumPy's 64-bit copy of the indices."""
+def renumber(const uint32_t[::1] tokens, const int32_t[::1] new_ids):
+    """`new_ids[tokens]`, without NumPy's 64-bit copy of the indices."""
+    cdef uint32_t[::1] renumbered = np.empty(tokens.shape[0], np.uint32)
     cdef Py_ssize_t index
     with nogil:
         for index in range(tokens.shape[0]):
-            out[index] = new_ids[tokens[index]]
+            renumbered[index] = new_ids[tokens[index]]
+    return renumbered.base
 
 
-def count(const uint32_t[::1] tokens, Py_ssize_t words):
-    """How often each word id occurs."""
-    cdef int64_t[::1] counts = np.zeros(words, np.int64)
+def add_counts(const uint32_t[::1] tokens, int64_t[::1] counts):
+    """Adds one to `counts` for each token."""
     cdef Py_ssize_t index
     with nogil:
         for index in range(tokens.shape[0]):
             counts[tokens[index]] += 1
-    return counts.base

@@ -274,6 +274,11 @@ def fold(str token):
         release(&folded)
 
 
+def fold_phrase(str words):
+    """`fold` for each of the words between spaces."""
+    return " ".join(map(fold, words.split(" "))) if " " in words else fold(words)
+
+
 def tokenize(str sentence):
     """The folded tokens of a sentence."""
     return [fold(sentence[start:end]) for start, end in token_spans(sentence)]

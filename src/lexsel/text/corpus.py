@@ -1,20 +1,22 @@
 """Encoded text: what every training stage reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexsel.errors import LexselError
-from lexsel.text import _encoder
+from lexsel.text._encoder import add_counts, renumber
 from lexsel.text._tokenizer import fold
 from lexsel.text._vocabulary import Vocabulary
+from lexsel.text.sentences import RARE_WORD, Sentences
+from lexsel.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Corpus:
-    """Sentences as word ids. Sentence n is `tokens[offsets[n]:offsets[n + 1]]`.
+class Corpus(Sentences):
+    """Sentences with their words.
 
     Ids run from the most frequent word down, with ties in order of arrival, so the words that reach
     a given count are a prefix of the vocabulary.
@@ -22,11 +24,6 @@ class Corpus:
 
     vocabulary: Vocabulary
     counts: NDArray[np.int64]
-    tokens: NDArray[np.uint32]
-    offsets: NDArray[np.int64]
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
 
     def sentence(self, index: int) -> list[str]:
         ids = self.tokens[self.offsets[index] : self.offsets[index + 1]]
@@ -43,57 +40,63 @@ class Corpus:
             )
         return int(np.count_nonzero(self.counts >= max(min_count, 1)))
 
-    def map_words(self, rewrite: Callable[[str], str]) -> "Corpus":
-        """The same sentences with each word rewritten; words that become equal are merged."""
-        builder = CorpusBuilder()
-        ids = builder.vocabulary.add_all(map(rewrite, self.vocabulary))
-        builder.add_part(ids, self.tokens, self.offsets[1:])
-        return builder.build()
+    def count_where(self, choose: Callable[[Sentences], NDArray[np.bool_]]) -> NDArray[np.int64]:
+        """How often each word is among the tokens that `choose` marks in each shard."""
+        chosen = (shard.tokens[choose(shard)] for shard in self.shards())
+        return count_words(chosen, len(self.vocabulary))
 
-    def folded(self) -> "Corpus":
+    def folded(self, workspace: Workspace) -> "Corpus":
         """The same sentences with case and normal form folded, as queries fold them."""
-        return self.map_words(fold)
+        words = Vocabulary()
+        return self._merged(words, words.add_all(map(fold, self.vocabulary)), workspace)
+
+    def limited(self, most_words: int, workspace: Workspace) -> "Corpus":
+        """The same sentences with `RARE_WORD` for all but the most frequent words."""
+        words = self.vocabulary.take(np.arange(most_words))
+        ids = np.arange(len(self.vocabulary), dtype=np.int32)
+        ids[most_words:] = words.add(RARE_WORD)
+        return self._merged(words, ids, workspace)
+
+    def _merged(self, words: Vocabulary, ids: NDArray[np.int32], workspace: Workspace) -> "Corpus":
+        """The corpus in which word w has become `words[ids[w]]`, with its ids put in order."""
+        counts = np.zeros(len(words), np.int64)
+        np.add.at(counts, ids, self.counts)
+        order = np.argsort(-counts, kind="stable")
+        ranks = np.empty(len(order), np.int32)
+        ranks[order] = np.arange(len(order))
+        ids, tokens = ranks[ids], self.tokens
+        if not np.array_equal(ids, np.arange(len(ids))):
+            tokens = workspace.join(np.uint32, (renumber(s.tokens, ids) for s in self.shards()))
+        return Corpus(tokens, self.offsets, words.take(order), counts[order])
 
 
 class CorpusBuilder:
     """Joins runs of sentences that each number their words in their own way."""
 
-    def __init__(self) -> None:
-        self.vocabulary = Vocabulary()
-        self._parts: list[tuple[NDArray[np.int32], NDArray[np.uint32]]] = []
-        self._offsets = [np.zeros(1, np.int64)]
-        self._token_count = 0
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._words = Vocabulary()
+        self._tokens = workspace.column(np.uint32)
+        self._offsets = workspace.column(np.int64)
+        self._offsets.extend(np.zeros(1))
 
-    def add_part(
-        self, ids: NDArray[np.int32], tokens: NDArray[np.uint32], sentence_ends: NDArray[np.int64]
-    ) -> None:
-        """Appends sentences whose token t is the word `self.vocabulary[ids[t]]`."""
-        self._parts.append((ids, tokens))
-        self._offsets.append(sentence_ends + self._token_count)
-        self._token_count += len(tokens)
+    def add(self, text: Sentences, words: Vocabulary) -> None:
+        """Appends sentences whose token t is the word `words[t]`."""
+        ids = self._words.add_all(words)
+        for shard in text.shards():
+            self._offsets.extend(shard.offsets[1:] + len(self._tokens))
+            self._tokens.extend(renumber(shard.tokens, ids))
 
     def build(self) -> Corpus:
-        counts = np.zeros(len(self.vocabulary), np.int64)
-        for ids, tokens in self._parts:
-            np.add.at(counts, ids, _encoder.count(tokens, len(ids)))
-        order = np.argsort(-counts, kind="stable")
-        rank = np.empty(len(order), np.int32)
-        rank[order] = np.arange(len(order))
-
-        joined = np.empty(self._token_count, np.uint32)
-        end = len(joined)
-        while self._parts:  # Each part is freed once copied, so the text is never held twice.
-            ids, tokens = self._parts.pop()
-            _encoder.renumber(tokens, rank[ids], joined[end - len(tokens) : end])
-            end -= len(tokens)
-        offsets = np.concatenate(self._offsets)
-        return Corpus(self.vocabulary.take(order), counts[order], joined, offsets)
+        words, text = self._words, Sentences(self._tokens.finish(), self._offsets.finish())
+        counts = count_words((shard.tokens for shard in text.shards()), len(words))
+        unsorted = Corpus(text.tokens, text.offsets, words, counts)
+        return unsorted._merged(words, np.arange(len(words), dtype=np.int32), self._workspace)
 
 
-def concatenate(corpora: Sequence[Corpus]) -> Corpus:
-    """One corpus with the sentences of all, in order."""
-    builder = CorpusBuilder()
-    for corpus in corpora:
-        ids = builder.vocabulary.add_all(corpus.vocabulary)
-        builder.add_part(ids, corpus.tokens, corpus.offsets[1:])
-    return builder.build()
+def count_words(runs: Iterable[NDArray[np.uint32]], words: int) -> NDArray[np.int64]:
+    """How often each word id occurs in some runs of tokens."""
+    counts = np.zeros(words, np.int64)
+    for tokens in runs:
+        add_counts(tokens, counts)
+    return counts

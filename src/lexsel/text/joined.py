@@ -4,26 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lexsel.errors import LexselError
-from lexsel.files import ENCODING, StrPath, create_binary, read_lines
-from lexsel.progress import Progress
+from lexsel.files import StrPath, create_binary, read_lines
 from lexsel.text.corpus import Corpus
-from lexsel.text.reading import encode_pairs
+from lexsel.text.reading import TextReader
 
 # Three bars that stand alone. They come first in the pattern because that is quicker to search for.
 _SEPARATOR = re.compile(r"\|\|\|(?<!\S\|\|\|)(?!\S)", re.ASCII)
 
 
-def read_joined(
-    path: StrPath,
-    *,
-    tokenized: bool = False,
-    encoding: str = ENCODING,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> tuple[Corpus, Corpus]:
+def read_joined(path: StrPath, reader: TextReader) -> tuple[Corpus, Corpus]:
     """Encodes both sides in one pass over the file. A blank line is a pair of empty sentences."""
-    pairs = joined_pairs(path, read_lines(path, encoding))
-    source, target = encode_pairs(pairs, tokenized=tokenized, threads=threads, progress=progress)
+    source, target = reader.pairs(joined_pairs(path, read_lines(path, reader.encoding)))
     if not len(source.tokens) and not len(target.tokens):
         raise LexselError(f"{path} is empty: it has no words")
     return source, target

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 from simplemma.strategies import DefaultStrategy
 
 from lexsel.text._tokenizer import fold, is_word
@@ -11,6 +12,7 @@ from lexsel.text.corpus import Corpus
 from lexsel.text.dictionaries import LemmaRow
 from lexsel.text.function_words import DETERMINERS, FUNCTION_WORDS
 from lexsel.text.language_codes import base_language
+from lexsel.text.sentences import Sentences
 
 # A word is written with a capital if it has one this often inside a sentence.
 CAPITAL_SHARE = 0.85
@@ -103,8 +105,11 @@ class Language:
 
 def _counts_after_words(text: Corpus, written: list[str]) -> list[int]:
     """How often each word follows another, where a capital is not owed to its place."""
-    follows_word = np.zeros(len(text.tokens) + 1, bool)
-    follows_word[1:] = np.array([is_word(word) for word in written], bool)[text.tokens]
-    follows_word[text.offsets] = False
-    counts = text.counts - np.bincount(text.tokens[~follows_word[:-1]], minlength=len(written))
-    return list(counts.tolist())
+    are_words = np.array([is_word(word) for word in written], bool)
+
+    def follows_no_word(shard: Sentences) -> NDArray[np.bool_]:
+        opens = np.append(True, ~are_words[shard.tokens])
+        opens[shard.offsets] = True
+        return opens[:-1]
+
+    return list((text.counts - text.count_where(follows_no_word)).tolist())

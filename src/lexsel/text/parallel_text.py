@@ -8,20 +8,12 @@ from typing import TypeAlias, TypeGuard
 
 from lexsel.errors import LexselError
 from lexsel.files import StrPath, format_suffix, read_lines
-from lexsel.progress import Progress
 from lexsel.text.archives import open_archive
 from lexsel.text.catalogs import read_catalog
 from lexsel.text.corpus import Corpus
 from lexsel.text.joined import joined_pairs
 from lexsel.text.language_codes import column_aliases
-from lexsel.text.reading import (
-    Sentence,
-    TextSource,
-    check_parallel,
-    encode_blocks,
-    encode_pairs,
-    read_bitext,
-)
+from lexsel.text.reading import Sentence, TextReader, TextSource, check_parallel
 from lexsel.text.tables import LINES_BEFORE_HEADER, parse_table
 from lexsel.text.tmx import read_tmx
 
@@ -35,42 +27,34 @@ _PAIR_FORMATS = (".tmx", ".po", ".zip", ".tsv", ".csv")
 class ParallelReader:
     source_lang: str
     target_lang: str
-    encoding: str
-    threads: int
-    progress: Progress | None
+    reader: TextReader
 
     def read(self, text: ParallelSource) -> tuple[Corpus, Corpus]:
         """Both sides with words as written, and equally many sentences."""
         if not isinstance(text, str | os.PathLike):
             return self._read_objects(text)
         if format_suffix(text) != ".zip":
-            sides = encode_pairs(self._pairs_in(text), threads=self.threads, progress=self.progress)
-            return check_parallel(
-                sides, (f"the source side of {text}", f"the target side of {text}")
-            )
-        with open_archive(text, self.source_lang, self.target_lang, self.encoding) as members:
-            source, target = (
-                encode_blocks(blocks, threads=self.threads, progress=self.progress)
-                for _, blocks in members
-            )
+            names = f"the source side of {text}", f"the target side of {text}"
+            return check_parallel(self.reader.pairs(self._pairs_in(text)), names)
+        with open_archive(
+            text, self.source_lang, self.target_lang, self.reader.encoding
+        ) as members:
+            source, target = (self.reader.blocks(blocks) for _, blocks in members)
         return check_parallel((source, target), (members[0][0], members[1][0]))
 
     def _read_objects(self, text: object) -> tuple[Corpus, Corpus]:
         if _is_two_sides(text):
-            return read_bitext(
-                *text, encoding=self.encoding, threads=self.threads, progress=self.progress
-            )
+            return self.reader.bitext(*text)
         if not isinstance(text, Iterable):
             raise LexselError(f"a corpus is a file, two files or sentence pairs, not {text!r:.80}")
-        sides = encode_pairs(text, threads=self.threads, progress=self.progress)
-        return check_parallel(sides, ("the source text", "the target text"))
+        return check_parallel(self.reader.pairs(text), ("the source text", "the target text"))
 
     def _pairs_in(self, path: StrPath) -> Iterator[Sequence[str]]:
         if format_suffix(path) == ".tmx":
             return read_tmx(path, self.source_lang, self.target_lang)
         if format_suffix(path) == ".po":
-            return read_catalog(path, self.source_lang, self.target_lang, self.encoding)
-        rest = read_lines(path, self.encoding)
+            return read_catalog(path, self.source_lang, self.target_lang, self.reader.encoding)
+        rest = read_lines(path, self.reader.encoding)
         opening = list(islice(rest, LINES_BEFORE_HEADER))
         lines = chain(opening, rest)
         if format_suffix(path) not in _PAIR_FORMATS and any("|||" in line for line in opening):

@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import TypeAlias
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath, check_readable, read_blocks
-from lexsel.parallel import for_each, thread_count
-from lexsel.progress import Progress, Stage
 from lexsel.text._encoder import Encoder
+from lexsel.text._vocabulary import Vocabulary
 from lexsel.text.corpus import Corpus, CorpusBuilder
+from lexsel.text.sentences import Sentences
+from lexsel.workspace import Workspace
 
 Sentence: TypeAlias = str | Iterable[str]
 """A string to tokenize, or tokens to take as they are."""
@@ -25,104 +26,85 @@ Block: TypeAlias = str | list[Sentence]
 SENTENCES_PER_BLOCK = 10_000
 
 
-def read_corpus(
-    source: TextSource,
-    *,
-    tokenized: bool = False,
-    encoding: str = ENCODING,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Corpus:
-    """Encodes text in one pass, keeping words as written; see `Corpus.folded`.
+@dataclass(frozen=True)
+class TextReader:
+    """Encodes text in one pass, with the same result on any number of threads or workers.
 
     With `tokenized`, strings are split at ASCII white space and nowhere else.
     """
-    blocks = _blocks(source, encoding)
-    return encode_blocks(blocks, tokenized=tokenized, threads=threads, progress=progress)
+
+    workspace: Workspace = field(default_factory=Workspace)
+    encoding: str = ENCODING
+    tokenized: bool = False
+
+    def corpus(self, source: TextSource) -> Corpus:
+        """The text with its words as written; see `Corpus.folded`."""
+        return self.blocks(_blocks(source, self.encoding))
+
+    def words(self, text: TextSource) -> Corpus:
+        """The text with its case folded, unless it comes as tokens."""
+        is_raw = not self.tokenized
+        if not isinstance(text, str | os.PathLike):
+            rest = iter(text)
+            first = list(islice(rest, 1))
+            is_raw &= all(isinstance(item, str | os.PathLike) for item in first)
+            text = chain(first, rest)
+        corpus = self.corpus(text)
+        return corpus.folded(self.workspace) if is_raw else corpus
+
+    def blocks(self, blocks: Iterable[Block]) -> Corpus:
+        return self._encode(([block] for block in blocks), sides=1)[0]
+
+    def bitext(self, source: TextSource, target: TextSource) -> tuple[Corpus, Corpus]:
+        """Two texts whose sentences translate each other, one for one."""
+        names = ["the source text", "the target text"]
+        for number, side in enumerate([source, target]):
+            if isinstance(side, str | os.PathLike):
+                check_readable(side)
+                names[number] = os.fspath(side)
+        return check_parallel((self.corpus(source), self.corpus(target)), names)
+
+    def pairs(self, pairs: Iterable[Sequence[Sentence]]) -> tuple[Corpus, Corpus]:
+        source, target = self._encode(_blocks_of_pairs(pairs), sides=2)
+        return source, target
+
+    def _encode(self, blocks: Iterable[list[Block]], sides: int) -> list[Corpus]:
+        builders = [CorpusBuilder(self.workspace) for _ in range(sides)]
+        stage = self.workspace.stage("Reading")
+
+        def collect(encoded: list[tuple[Sentences, Vocabulary]]) -> None:
+            for builder, (text, words) in zip(builders, encoded, strict=True):
+                builder.add(text, words)
+                stage.advance(len(text.tokens))
+
+        self.workspace.reduce(_encode_sides, self.tokenized, blocks, collect)
+        return [builder.build() for builder in builders]
 
 
-def read_words(
-    text: TextSource, tokenized: bool, encoding: str, threads: int | None, progress: Progress | None
-) -> Corpus:
-    """`read_corpus`, with case folded unless the text comes as tokens."""
-    is_raw = not tokenized
-    if not isinstance(text, str | os.PathLike):
-        rest = iter(text)
-        first = list(islice(rest, 1))
-        is_raw &= all(isinstance(item, str | os.PathLike) for item in first)
-        text = chain(first, rest)
-    corpus = read_corpus(
-        text, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
-    )
-    return corpus.folded() if is_raw else corpus
-
-
-def encode_blocks(
-    blocks: Iterable[Block],
-    *,
-    tokenized: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Corpus:
-    """Encodes blocks on threads, with the same result for any number of them."""
-    return _encode_sides(([block] for block in blocks), 1, tokenized, threads, progress)[0]
-
-
-def encode_pairs(
-    pairs: Iterable[Sequence[Sentence]],
-    *,
-    tokenized: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> tuple[Corpus, Corpus]:
-    """Encodes both sides of sentence pairs in one pass."""
-
-    def blocks() -> Iterator[list[Block]]:
-        rest = iter(pairs)
-        while batch := list(islice(rest, SENTENCES_PER_BLOCK)):
-            for pair in batch:
-                if not isinstance(pair, tuple | list) or len(pair) != 2:
-                    raise LexselError(f"expected a (source, target) pair, not {pair!r:.80}")
-            yield [list(side) for side in zip(*batch, strict=True)]
-
-    source, target = _encode_sides(blocks(), 2, tokenized, threads, progress)
-    return source, target
-
-
-def _encode_sides(
-    blocks: Iterable[list[Block]],
-    sides: int,
-    tokenized: bool,
-    threads: int | None,
-    progress: Progress | None,
-) -> list[Corpus]:
-    builders = [CorpusBuilder() for _ in range(sides)]
-    stage = Stage(progress, "Reading")
-
-    def encode(side_blocks: list[Block]) -> list[Encoder]:
-        return [_encode_block(block, tokenized) for block in side_blocks]
-
-    def collect(encoders: list[Encoder]) -> None:
-        for builder, encoder in zip(builders, encoders, strict=True):
-            tokens = encoder.tokens()
-            ids = builder.vocabulary.add_all(encoder.vocabulary)
-            builder.add_part(ids, tokens, encoder.sentence_ends())
-            stage.advance(len(tokens))
-
-    for_each(encode, blocks, thread_count(threads), collect)
-    return [builder.build() for builder in builders]
-
-
-def _encode_block(block: Block, tokenized: bool) -> Encoder:
+def encode_block(block: Block, tokenized: bool) -> tuple[Sentences, Vocabulary]:
+    """The block's sentences, and the words that their ids stand for."""
     encoder = Encoder(tokenized)
-    if isinstance(block, str):
-        encoder.add_lines(block)
-        return encoder
     try:
-        encoder.add_sentences(block)
+        if isinstance(block, str):
+            encoder.add_lines(block)
+        else:
+            encoder.add_sentences(block)
     except TypeError as error:
         raise LexselError(f"a sentence must be a string or a list of them: {error}") from error
-    return encoder
+    return Sentences(encoder.tokens(), encoder.offsets()), encoder.vocabulary
+
+
+def _encode_sides(tokenized: bool, blocks: list[Block]) -> list[tuple[Sentences, Vocabulary]]:
+    return [encode_block(block, tokenized) for block in blocks]
+
+
+def _blocks_of_pairs(pairs: Iterable[Sequence[Sentence]]) -> Iterator[list[Block]]:
+    rest = iter(pairs)
+    while batch := list(islice(rest, SENTENCES_PER_BLOCK)):
+        for pair in batch:
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise LexselError(f"expected a (source, target) pair, not {pair!r:.80}")
+        yield [list(side) for side in zip(*batch, strict=True)]
 
 
 def _blocks(source: TextSource, encoding: str) -> Iterator[Block]:
@@ -140,27 +122,6 @@ def _blocks(source: TextSource, encoding: str) -> Iterator[Block]:
                 yield from read_blocks(item, encoding)
                 sentences = []
         yield sentences
-
-
-def read_bitext(
-    source: TextSource,
-    target: TextSource,
-    *,
-    tokenized: bool = False,
-    encoding: str = ENCODING,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> tuple[Corpus, Corpus]:
-    """Encodes two texts whose sentences translate each other, one for one."""
-    names = ["the source text", "the target text"]
-    for number, side in enumerate([source, target]):
-        if isinstance(side, str | os.PathLike):
-            check_readable(side)
-            names[number] = os.fspath(side)
-    read = partial(
-        read_corpus, tokenized=tokenized, encoding=encoding, threads=threads, progress=progress
-    )
-    return check_parallel((read(source), read(target)), names)
 
 
 def check_parallel(sides: tuple[Corpus, Corpus], names: Sequence[str]) -> tuple[Corpus, Corpus]:

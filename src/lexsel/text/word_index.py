@@ -7,7 +7,7 @@ a lemma together with its phrasal verbs, or any other phrase alone.
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,7 @@ from lexsel.storage import require, require_indices, require_offsets
 from lexsel.text._tokenizer import fold, is_capitalized, is_word
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.text._word_index import EDGE, UNKNOWN, FormKind
-
-if TYPE_CHECKING:
-    from lexsel.text.corpus import Corpus
-
+from lexsel.text.sentences import RARE_WORD, Sentences
 
 MAX_PHRASE_TOKENS = 24
 
@@ -83,10 +80,16 @@ class WordIndex:
         form = self.forms.find(fold(written))
         return 2 * form + is_capitalized(written) if form >= 0 else UNKNOWN
 
-    def encode(self, text: "Corpus") -> NDArray[np.int32]:
-        """The tokens of text as written. Word i of sentence n lands at `offsets[n] + n + 1 + i`."""
-        tokens = np.array([self.token(word) for word in text.vocabulary], np.int32)
-        return np.insert(tokens[text.tokens], text.offsets, EDGE)
+    def tokens_of(self, words: Iterable[str]) -> NDArray[np.int32]:
+        return np.array([UNKNOWN if w == RARE_WORD else self.token(w) for w in words], np.int32)
+
+
+def frame(text: Sentences, tokens: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The text with `tokens[w]` for its word w, and an EDGE before and after each sentence.
+
+    Word i of sentence n lands at `offsets[n] + n + 1 + i`.
+    """
+    return np.insert(tokens[text.tokens], text.offsets, EDGE)
 
 
 def build_word_index(

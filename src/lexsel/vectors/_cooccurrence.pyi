@@ -1,18 +1,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsel.text.corpus import Corpus
-
 RECORD: np.dtype[np.void]
+CELL: np.dtype[np.void]
 
-class Counter:
-    def __init__(
-        self,
-        corpus: Corpus,
-        rows: NDArray[np.uint32],
-        occurrences: NDArray[np.int64],
-        blocks: int,
-        window: int,
-        x_max: float,
-    ) -> None: ...
-    def count(self, block: int, seed: int) -> list[NDArray[np.void]]: ...
+def count_shard(
+    text: NDArray[np.uint32], blocks: int, block_size: int, window: int
+) -> tuple[NDArray[np.void], NDArray[np.int64]]: ...
+def merge_block(
+    cells: NDArray[np.void],
+    block_starts: NDArray[np.int64],
+    block: int,
+    block_size: int,
+    x_max: float,
+    seed: int,
+) -> tuple[NDArray[np.void], NDArray[np.int64]]: ...

@@ -15,7 +15,7 @@ from lexsel.vectors._formula cimport (
 from lexsel.vectors._lookup cimport find_latin_words
 
 from lexsel.errors import LexselError, check_choice, check_integer
-from lexsel.text._tokenizer import fold, tokenize
+from lexsel.text._tokenizer import fold_phrase, tokenize
 from lexsel.vectors._formula import prepare_matrix
 
 numpy.import_array()
@@ -83,10 +83,6 @@ cdef class _Lists:
         return Rows(<const Py_ssize_t*>self.ids.data + start, ends[number] - start)
 
 
-cdef str _folded(str words):
-    return " ".join(map(fold, words.split(" "))) if " " in words else fold(words)
-
-
 @cython.final
 cdef class SenseScorer:
     """Scores senses against contexts with one set of vectors. Threads may share it."""
@@ -123,7 +119,7 @@ cdef class SenseScorer:
         cdef str word = str(item)
         cdef Py_ssize_t row = self.vocabulary.find(word)
         if row == ABSENT:
-            row = self.vocabulary.find(_folded(word))
+            row = self.vocabulary.find(fold_phrase(word))
         if 0 <= row < self.matrix.count:
             return row
         return self._phrase(lists, word, for_senses) if for_senses else ABSENT

@@ -50,6 +50,6 @@ class Glove(Trainer):
             losses.append(_glove.train(self._weights, self._scalars, dim, records, mirrored, rate))
         return losses
 
-    def matrix(self) -> NDArray[np.float32]:
-        words, contexts = self._weights[..., : self._settings.dim]
-        return np.asarray((words + contexts)[self._counts.rows])
+    def vectors(self, start: int, stop: int) -> NDArray[np.float32]:
+        words, contexts = self._weights[:, self._counts.rows[start:stop], : self._settings.dim]
+        return np.asarray(words + contexts)

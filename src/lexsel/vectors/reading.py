@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexsel.errors import LexselError
 from lexsel.files import BLOCK_BYTES, StrPath, open_binary
-from lexsel.storage import require
+from lexsel.storage import Origin, require
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.vectors._rows import RowParser
 from lexsel.vectors.formats import OWN_FORMAT, Layout, find_layout, is_own_format
@@ -20,8 +20,8 @@ MAX_ROW_BYTES = 8 * BLOCK_BYTES
 
 def read_vectors(
     path: StrPath, format: str | None, limit: int | None, encoding: str, unicode_errors: str
-) -> tuple[Vocabulary, NDArray[np.float32]]:
-    """The first `limit` rows of a file in any of the formats."""
+) -> tuple[Vocabulary, NDArray[np.float32], Origin | None]:
+    """The first `limit` rows of a file in any of the formats, and their origin if mapped."""
     with open_binary(path) as stream:
         head = stream.read(BLOCK_BYTES)
         if format == "lexsel" or is_own_format(head):
@@ -32,22 +32,22 @@ def read_vectors(
             words = _decode(rows.words, encoding, unicode_errors)
         except LexselError as error:
             raise LexselError(f"{path}: {error}") from None
-    return _drop_repeats(path, words, rows.matrix())
+    return *_drop_repeats(path, words, rows.matrix()), None
 
 
 def _size_on_disk(path: StrPath) -> int:
     return Path(path).stat().st_size if Path(path).is_file() else 0
 
 
-def _map_own(path: StrPath, limit: int | None) -> tuple[Vocabulary, NDArray[np.float32]]:
+def _map_own(path: StrPath, limit: int | None) -> tuple[Vocabulary, NDArray[np.float32], Origin]:
     with OWN_FORMAT.open(path) as (arrays, _):
         vocabulary, matrix = Vocabulary.from_array(arrays["words"]), arrays["matrix"]
         require(
             matrix.ndim == 2 and len(matrix) == len(vocabulary), "its words do not fit its rows"
         )
     if limit is not None and limit < len(vocabulary):
-        return vocabulary.take(np.arange(limit)), matrix[:limit]
-    return vocabulary, matrix
+        return vocabulary.take(np.arange(limit)), matrix[:limit], arrays.origin
+    return vocabulary, matrix, arrays.origin
 
 
 def _parse(head: bytes, stream: IO[bytes], layout: Layout, limit: int, size: int) -> RowParser:

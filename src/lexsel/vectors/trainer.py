@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsel.memory import aligned_zeros, round_up
+from lexsel.memory import FLOAT_BYTES, aligned_zeros, round_up
 from lexsel.progress import Stage
 from lexsel.vectors.settings import Settings
 
@@ -26,8 +26,13 @@ class Trainer(ABC):
         """Runs the epoch with this number, counted from 1, and returns its mean loss."""
 
     @abstractmethod
-    def matrix(self) -> NDArray[np.float32]:
-        """The word vectors as they stand."""
+    def vectors(self, start: int, stop: int) -> NDArray[np.float32]:
+        """The vectors of these words, as they stand."""
+
+
+def weight_bytes(rows: int, settings: Settings) -> int:
+    """The size of `new_weights`."""
+    return 2 * rows * round_up(settings.dim, LINE_FLOATS) * FLOAT_BYTES
 
 
 def new_weights(

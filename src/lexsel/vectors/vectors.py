@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from lexsel.errors import LexselError, check_choice, check_integer
 from lexsel.files import StrPath
-from lexsel.text._tokenizer import fold
+from lexsel.storage import Origin, reopen
+from lexsel.text._tokenizer import fold_phrase
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.vectors._scoring import Recipe, SenseScorer
 from lexsel.vectors.formats import FORMATS, format_for
@@ -39,6 +40,8 @@ class Vectors:
 
     losses: tuple[float, ...] = ()
     """The mean loss of each epoch, if these vectors come straight from training."""
+
+    origin: Origin | None = None
 
     def __init__(self, words: Iterable[str], matrix: ArrayLike) -> None:
         self.vocabulary = words if isinstance(words, Vocabulary) else _distinct(words)
@@ -75,11 +78,18 @@ class Vectors:
         if limit is not None:
             limit = check_integer("limit", limit, 1, 2**63 - 1)
         check_choice("unicode_errors", unicode_errors, UNICODE_ERRORS)
-        vocabulary, matrix = read_vectors(path, format, limit, encoding, unicode_errors)
+        vocabulary, matrix, origin = read_vectors(path, format, limit, encoding, unicode_errors)
         try:
-            return cls(vocabulary, matrix)
+            vectors = cls(vocabulary, matrix)
         except LexselError as error:
             raise LexselError(f"{path}: {error}") from None
+        vectors.origin = origin
+        return vectors
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.origin and self.origin.is_unchanged():
+            return reopen, (_load_rows, self.origin, type(self), len(self))
+        return type(self), (self.vocabulary, self.matrix), {"losses": self.losses}
 
     def save(self, path: StrPath, format: str | None = None) -> None:
         """Writes "lexsel", word2vec "text" or "binary", or "glove".
@@ -101,7 +111,7 @@ class Vectors:
         """The word's row, or -1."""
         word = str.__str__(word)  # Native code takes no subclass, such as NumPy's strings.
         row = self.vocabulary.find(word)
-        return row if row >= 0 else self.vocabulary.find(" ".join(map(fold, word.split(" "))))
+        return row if row >= 0 else self.vocabulary.find(fold_phrase(word))
 
     def __len__(self) -> int:
         return len(self.vocabulary)
@@ -251,6 +261,10 @@ class Vectors:
                 f"a query vector needs {self.dim} numbers, but its shape is {queries.shape}"
             )
         return queries, [[]] * (queries.size // self.dim)
+
+
+def _load_rows(path: StrPath, kind: type[Vectors], rows: int) -> Vectors:
+    return kind.load(path, limit=rows or None)
 
 
 def _distinct(words: Iterable[str]) -> Vocabulary:

@@ -79,8 +79,8 @@ class Word2Vec(Trainer):
         products = PIECE_TOKENS * settings.window * (settings.negatives + 1) * max(settings.dim, 64)
         return max(1, min(PRODUCTS_PER_TASK // products, len(self._pieces) // (8 * self._threads)))
 
-    def matrix(self) -> NDArray[np.float32]:
-        return self._weights[0, :, : self._settings.dim].copy()
+    def vectors(self, start: int, stop: int) -> NDArray[np.float32]:
+        return self._weights[0, start:stop, : self._settings.dim]
 
 
 def own_rows(counts: NDArray[np.int64], threads: int) -> int:

@@ -10,7 +10,6 @@ from lexsel.evaluation.semeval.gold import Votes
 from lexsel.evaluation.semeval.sweeps import gold_candidates
 from lexsel.text.dictionaries import DictionaryRow
 from lexsel.text.parts_of_speech import NOUN, VERB
-from lexsel.text.reading import read_corpus
 from tests.context.test_mapper import VECTORS
 
 CASES = Path(__file__).parent / "cases"
@@ -69,7 +68,7 @@ def test_a_mappers_spare_candidates_are_no_answers_for_best(model, max_answers):
 def test_the_baselines():
     targets = {"ladear": VERB, "vera": NOUN, "caja fuerte": NOUN, "Banco": NOUN, "la orilla": 0}
     rows = [DictionaryRow("bank", target, pos) for target, pos in targets.items()]
-    text = read_corpus(["la orilla, La orilla", "un banco", "caja", "fuerte caja", "fuerte caja"])
+    text = ["la orilla, La orilla", "un banco", "caja", "fuerte caja", "fuerte caja"]
     assert semeval.dict_system(rows).rank(ITEM) == ["vera", "caja fuerte", "Banco", "la orilla"]
     by_frequency = semeval.dictcorp_system(rows, text).rank(ITEM)
     assert by_frequency == ["la orilla", "Banco", "vera", "caja fuerte"]

@@ -1,6 +1,8 @@
 """Learns word classes from text."""
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +13,20 @@ from lexsel.context.classes.information import Counts, mutual_information
 from lexsel.context.classes.merging import merges
 from lexsel.context.classes.word_classes import WordClasses
 from lexsel.errors import LexselError, check_integer
-from lexsel.files import ENCODING
-from lexsel.parallel import spans
-from lexsel.progress import Progress, Stage
-from lexsel.text.reading import TextSource, read_words
+from lexsel.files import ENCODING, StrPath
+from lexsel.progress import Progress
+from lexsel.tally import Tally, count_keys
+from lexsel.text.reading import TextReader, TextSource
+from lexsel.text.sentences import Sentences
+from lexsel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 MAX_CLASSES = 4096  # The time for merging grows with the cube of their number.
 # Exchange alone cannot split a class, so it starts with more, and the worst are merged away.
 SPARE_CLASSES = 100
-TOKENS_PER_CHUNK = 4_000_000
+BREAK = -1
 
 
 def train_word_classes(
@@ -30,6 +37,9 @@ def train_word_classes(
     tokenized: bool = False,
     encoding: str = ENCODING,
     threads: int | None = None,
+    memory: int | str | None = None,
+    work_dir: StrPath | None = None,
+    client: "Client | None" = None,
     progress: Progress | None = None,
 ) -> WordClasses:
     """Groups the words of a file, or of any iterable of sentences, by the words beside them.
@@ -39,17 +49,18 @@ def train_word_classes(
     """
     check_integer("classes", classes, 2, MAX_CLASSES)
     check_integer("min_count", min_count, 0, 2**63 - 1)
-    corpus = read_words(text, tokenized, encoding, threads, progress)
+    workspace = Workspace(threads, memory, work_dir, client, progress)
+    corpus = TextReader(workspace, encoding, tokenized).words(text)
     words = corpus.frequent_words(min_count)
     if classes > words:
         raise LexselError(
             f"classes={classes:,} is more than the {words:,} words that occur min_count="
             f"{min_count} times; lower either, or give more text"
         )
-    bigrams = count_bigrams(corpus.tokens, corpus.offsets, words)
-    numbers = find_classes(bigrams, classes, progress)
+    bigrams = count_bigrams(with_breaks(corpus), words, workspace)
+    numbers = find_classes(bigrams, classes, workspace)
     table = class_bigrams(bigrams, numbers)
-    paths = _paths(table, progress)
+    paths = _paths(table, workspace)
     names = list(islice(corpus.vocabulary, words))
     return WordClasses(
         {name: paths[number] for name, number in zip(names, numbers[:words], strict=True)},
@@ -58,24 +69,33 @@ def train_word_classes(
     )
 
 
+def with_breaks(text: Sentences) -> Iterator[NDArray[np.int32]]:
+    return (np.insert(shard.tokens.view(np.int32), shard.offsets, BREAK) for shard in text.shards())
+
+
 def count_bigrams(
-    tokens: NDArray[np.integer], sentence_starts: NDArray[np.int64], words: int
+    runs: Iterable[NDArray[np.integer]], words: int, workspace: Workspace
 ) -> csr_array:
-    """Counts pairs within sentences. All ids from `words` up share the last row and column."""
-    is_inner = np.ones(len(tokens) + 1, bool)
-    is_inner[sentence_starts] = False
-    bigrams = csr_array((words + 1, words + 1), dtype=np.int64)
-    for start, stop in spans(len(tokens) - 1, TOKENS_PER_CHUNK):
-        ids = np.minimum(tokens[start : stop + 1], words).astype(np.int64)
-        keys = (ids[:-1] << 32 | ids[1:])[is_inner[start + 1 : stop + 1]]
-        keys, counts = np.unique(keys, return_counts=True)
-        bigrams += csr_array((counts, (keys >> 32, keys & 0xFFFFFFFF)), shape=bigrams.shape)
-    return bigrams
+    """Counts neighbours in runs of ids, but not across a `BREAK`.
+
+    All ids from `words` up share the last row and column.
+    """
+    tally = Tally("pairs of neighbouring words", workspace)
+    workspace.reduce(_count_run, words, runs, tally.add)
+    keys, counts = tally.drain_sorted()
+    starts = np.searchsorted(keys, np.arange(words + 2) << 32)
+    return csr_array((counts, keys & 0xFFFFFFFF, starts), shape=(words + 1, words + 1))
 
 
-def find_classes(bigrams: csr_array, count: int, progress: Progress | None) -> NDArray[np.int64]:
+def _count_run(words: int, run: NDArray[np.integer]) -> NDArray[Any]:
+    ids = np.minimum(run, words).astype(np.int64)
+    keys = ids[:-1] << 32 | ids[1:]
+    return count_keys(keys[keys >= 0])  # A break on either side sets the sign.
+
+
+def find_classes(bigrams: csr_array, count: int, workspace: Workspace) -> NDArray[np.int64]:
     """A class below `count` for each word, most frequent first; the last word gets `count`."""
-    stage = Stage(progress, "Finding word classes")
+    stage = workspace.stage("Finding word classes")
     words = bigrams.shape[0] - 1
     spare = min(SPARE_CLASSES, words - count)
     classes = np.minimum(np.arange(words + 1), count + spare)
@@ -87,9 +107,9 @@ def find_classes(bigrams: csr_array, count: int, progress: Progress | None) -> N
     return classes
 
 
-def _paths(table: Counts, progress: Progress | None) -> list[str]:
+def _paths(table: Counts, workspace: Workspace) -> list[str]:
     """Each class's way down the tree of merges."""
-    stage = Stage(progress, "Merging word classes", len(table) - 2)
+    stage = workspace.stage("Merging word classes", len(table) - 2)
     history = []
     for merge in merges(table):
         history.append(merge)

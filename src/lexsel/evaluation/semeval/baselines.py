@@ -7,10 +7,12 @@ import numpy as np
 
 from lexsel.evaluation.semeval.items import Item
 from lexsel.evaluation.semeval.systems import System
+from lexsel.files import ENCODING
 from lexsel.text._tokenizer import tokenize
 from lexsel.text.corpus import Corpus
 from lexsel.text.dictionaries import DictionaryRow
 from lexsel.text.parts_of_speech import OPEN_CLASSES
+from lexsel.text.reading import TextReader, TextSource
 
 
 def dict_system(dictionary: Iterable[DictionaryRow]) -> System:
@@ -27,10 +29,13 @@ def dict_system(dictionary: Iterable[DictionaryRow]) -> System:
     return System(rank)
 
 
-def dictcorp_system(dictionary: Iterable[DictionaryRow], text: Corpus) -> System:
+def dictcorp_system(
+    dictionary: Iterable[DictionaryRow], text: TextSource, encoding: str = ENCODING
+) -> System:
     """DICTCORP: the same translations, by their frequency in text of the target language."""
     listed = dict_system(dictionary).rank
-    frequency = cache(partial(_frequency, text.folded()))
+    reader = TextReader(encoding=encoding)
+    frequency = cache(partial(_frequency, reader.corpus(text).folded(reader.workspace)))
     return System(lambda item: sorted(listed(item), key=frequency, reverse=True))
 
 

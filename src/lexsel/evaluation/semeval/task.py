@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lexsel.evaluation.semeval.items import Key
+from lexsel.text.accents import without_accents
 
 
 @dataclass(frozen=True)
@@ -34,5 +35,4 @@ class Task:
 
 
 def _fold(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word).lower()
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return without_accents(unicodedata.normalize("NFKD", word).lower())

@@ -1,0 +1,10 @@
+"""Compares words whatever their accents."""
+
+import unicodedata
+
+
+def without_accents(word: str, marks: str | None = None) -> str:
+    """The word decomposed, less these combining marks or else all of them."""
+    letters = unicodedata.normalize("NFD", word)
+    is_dropped = unicodedata.combining if marks is None else marks.__contains__
+    return "".join(letter for letter in letters if not is_dropped(letter))
