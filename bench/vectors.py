@@ -86,15 +86,16 @@ def chart(results: Results) -> Figure:
         seconds = {label: row["seconds"] for label, row in rows.items() if label != ONE_THREAD}
         if len(seconds) > 1:
             races[job] = seconds
-    figure = Figure(figsize=(7, 0.5 + 1.1 * len(races)), layout="constrained")
-    for place, ((method, dim), seconds) in enumerate(races.items(), 1):
-        panel = figure.add_subplot(len(races), 1, place)
+    figure = Figure(figsize=(9, 0.5 + 1.1 * len(TITLES)), layout="constrained")
+    for (method, dim), seconds in races.items():
+        place = len(DIMS) * list(TITLES).index(method) + DIMS.index(dim) + 1
+        panel = figure.add_subplot(len(TITLES), len(DIMS), place)
         colours = ["#1f6feb" if label == "lexsel" else "#afb8c1" for label in seconds]
         panel.bar_label(
             panel.barh(list(seconds), seconds.values(), color=colours), fmt=" {:,.1f} s"
         )
         panel.set_title(f"{TITLES[method]}, {dim} dimensions", loc="left", fontsize=11)
-        panel.set(xticks=[], xmargin=0.2)
+        panel.set(xticks=[], xmargin=0.3)
         panel.invert_yaxis()
         panel.tick_params(length=0)
         panel.spines[["top", "right", "bottom"]].set_visible(False)

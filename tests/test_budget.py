@@ -15,11 +15,13 @@ from lexsel import LexselError, budget
 from lexsel.budget import memory_budget
 from lexsel.column import Column
 from lexsel.context import lessons
-from lexsel.model import inputs
+from lexsel.model import vocabularies
 from lexsel.text.sentences import RARE_WORD, Sentences
 from tests.world import parallel_text
 
 TEXT = parallel_text(3000)
+NAMES = ["".join(chr(97 + n // 26**place % 26) for place in range(4)) for n in range(300)]
+NAMED = [(f"dog {name}x", f"perro {name}z") for name in NAMES]
 LANGUAGES = {"source_lang": "en", "target_lang": "es", "dim": 32, "threads": 1}
 
 
@@ -119,14 +121,24 @@ def test_rounds_hold_each_lesson_once(monkeypatch):
 
 
 def test_rare_words_that_find_no_room_are_reported_and_never_answers(monkeypatch):
-    monkeypatch.setattr(inputs, "LEAST_WORDS", 0)
-    names = ["".join(chr(97 + n // 26**place % 26) for place in range(4)) for n in range(300)]
-    extra = [(f"dog {name}x", f"perro {name}z") for name in names]
-    with pytest.warns(UserWarning, match="only the 122 most frequent words"):
-        model = lexsel.train([TEXT, extra], **LANGUAGES, memory="1M")
+    monkeypatch.setattr(vocabularies, "LEAST_WORDS", 0)
+    with pytest.warns(UserWarning, match="beyond the first 122 get no translations"):
+        model = lexsel.train([TEXT, NAMED], **LANGUAGES, memory="1M")
     assert model.translate("fish river wet bank", "bank")[0].word == "orilla"
-    assert model.translate(names[-1] + "x", names[-1] + "x") == []
+    assert model.translate(NAMES[-1] + "x", NAMES[-1] + "x") == []
     assert RARE_WORD not in model.contents.lexicon.targets
+
+
+@pytest.mark.filterwarnings("ignore:.*to stay within memory")
+def test_what_matters_is_not_crowded_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(vocabularies, "LEAST_WORDS", 0)
+    (tmp_path / "words").write_text("heron\tave\nheron\tgarza")
+    (tmp_path / "text").write_text(" ".join(NAMES * 50))
+    corpora = [NAMED * 9, [("dog cat", "perro gato")] * 2, [("dog heron", "perro garza")] * 3]
+    files = {"dictionaries": tmp_path / "words", "source_text": tmp_path / "text"}
+    model = lexsel.train(corpora, weights=[1, 1, 0.01], **LANGUAGES, **files, memory="1M")
+    assert model.translate("cat", "cat")[0].word == "gato"
+    assert model.translate("heron", "heron")[0].word == "garza"
 
 
 def test_a_full_disk_while_spilling_is_named_and_leaves_nothing(tmp_path):

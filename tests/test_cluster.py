@@ -5,6 +5,7 @@ import signal
 
 import numpy as np
 import pytest
+from distributed import Client
 
 import lexsel
 from lexsel import LexselError
@@ -75,6 +76,23 @@ def test_the_command_takes_an_address(client, cli, world):
     remote = cli("align", world.source, world.target, "--scheduler", client.scheduler.address)
     assert (remote.status, remote.out) == (0, cli("align", world.source, world.target).out)
     assert tasks_run(client) > before
+
+
+def test_tokens_may_come_from_generators(client):
+    vectors = lexsel.train_vectors((iter("ab") for _ in range(9)), dim=2, client=client)
+    assert vectors.words == ["a", "b"]
+
+
+def test_a_lost_connection_is_a_clear_error(client):
+    def hang_up(stage, done, total):
+        if done:
+            own.close()
+
+    with Client(client.scheduler.address, set_as_default=False) as own:
+        with pytest.raises(ConnectionError, match="cluster could not finish"):
+            lexsel.align(*TEXT, client=own, progress=hang_up)
+        with pytest.raises(LexselError, match="client is closed"):
+            lexsel.align(*TEXT, client=own)
 
 
 def test_an_address_is_no_client():

@@ -1,13 +1,27 @@
 """The error for bad input, and the checks of options that raise it."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any
 
 
 class LexselError(ValueError):
     """A file or an option cannot be used. The message names the cause."""
+
+
+class EncodingError(LexselError):
+    """A file is not in the encoding that was named for it."""
+
+
+@contextmanager
+def encoding_option(name: str) -> Iterator[None]:
+    """Points to the right option, where a call has one for each kind of file."""
+    try:
+        yield
+    except EncodingError as error:
+        raise LexselError(f"{error} {name}") from None
 
 
 def check_integer(name: str, value: object, low: int, high: int) -> int:

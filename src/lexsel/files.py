@@ -9,7 +9,7 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, Literal, TypeAlias, cast
 
-from lexsel.errors import LexselError
+from lexsel.errors import EncodingError, LexselError
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = StrPath | Iterable[StrPath]
@@ -88,9 +88,9 @@ def decode_blocks(read: Callable[[int], bytes], name: StrPath, encoding: str) ->
 def _wrong_encoding(path: StrPath, encoding: str, lines: int, error: UnicodeError) -> LexselError:
     if isinstance(error, UnicodeDecodeError):
         lines += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
-    return LexselError(
+    return EncodingError(
         f"{path}, line {lines + 1}: the text is not {encoding.removesuffix('-sig')}; "
-        "name its encoding with the encoding option"
+        "save it as UTF-8, or name its encoding with the encoding option"
     )
 
 

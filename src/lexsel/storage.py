@@ -2,18 +2,19 @@
 
 import json
 import mmap
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from xxhash import xxh3_64, xxh3_128_hexdigest
+from xxhash import xxh3_64, xxh3_128
 
 from lexsel.errors import LexselError
 from lexsel.files import StrPath, check_readable, is_stream, replacing
@@ -22,7 +23,9 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 _DTYPES = {"I8": "i1", "I16": "<i2", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
 _DTYPES |= {"U8": "u1", "U16": "<u2", "U32": "<u4", "U64": "<u8", "F64": "<f8"}
+_CODES = {np.dtype(dtype): code for code, dtype in _DTYPES.items()}
 _LENGTH_BYTES = 8
+_SLICE_BYTES = 64 << 20  # So that Ctrl-C is heard, however large an array is.
 _DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RecursionError)
 
 
@@ -71,9 +74,9 @@ class Format:
             raise LexselError(f"{path}: a lexsel {self.kind} file cannot go to a device or pipe")
         with replacing(path) as temporary:
             try:
-                safetensors.numpy.save_file(arrays, temporary, {"lexsel": json.dumps(description)})
-            except SafetensorError as error:
-                raise OSError(f"{path} could not be written: {error}") from None
+                _write(temporary, arrays, description)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
     @contextmanager
     def open(self, path: StrPath) -> Iterator[tuple[MappedArrays, dict[str, Any]]]:
@@ -128,6 +131,30 @@ def require_offsets(name: str, offsets: NDArray[Any], groups: int, items: int) -
     require(spans_all and np.all(offsets[:-1] <= offsets[1:]), f"{name} do not fit their table")
 
 
+def _write(path: Path, arrays: Arrays, description: Mapping[str, Any]) -> None:
+    # The safetensors library would write in one call, and to a file that a kill leaves behind.
+    names = sorted(arrays, key=lambda name: (-arrays[name].itemsize, name))  # Keeps all aligned.
+    header: dict[str, Any] = {"__metadata__": {"lexsel": json.dumps(description)}}
+    end = 0
+    for name in names:
+        array, start = arrays[name], end
+        end += array.nbytes
+        layout = {"dtype": _CODES[array.dtype], "shape": array.shape}
+        header[name] = layout | {"data_offsets": (start, end)}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % _LENGTH_BYTES)
+    with path.open("wb") as file:
+        file.write(len(text).to_bytes(_LENGTH_BYTES, "little") + text)
+        for data in chain.from_iterable(_slices(arrays[name]) for name in names):
+            if file.write(data) == _SLICE_BYTES:
+                os.fsync(file.fileno())
+
+
+def _slices(array: NDArray[Any]) -> Iterator[memoryview]:
+    data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+    return (data[start : start + _SLICE_BYTES] for start in range(0, len(data), _SLICE_BYTES))
+
+
 def _map(path: StrPath) -> tuple[dict[str, Any], NDArray[np.uint8]]:
     """A file's header and its data."""
     # The safetensors library would copy the arrays, and processes could not share them.
@@ -153,13 +180,16 @@ def _cut_arrays(header: dict[str, Any], data: NDArray[np.uint8]) -> MappedArrays
 
 def fingerprint(array: NDArray[Any]) -> str:
     """The same for equal arrays, and for no others in practice."""
-    content = xxh3_128_hexdigest(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-    return f"{array.dtype.str}{array.shape}{content}"
+    digest = xxh3_128(f"{array.dtype.str}{array.shape}".encode())
+    for data in _slices(array):
+        digest.update(data)
+    return digest.hexdigest()
 
 
 def _checksum(arrays: Arrays, description: Mapping[str, Any]) -> str:
     digest = xxh3_64(json.dumps(description).encode())
     for name, array in sorted(arrays.items()):
         digest.update(f"{name}{array.dtype.str}{array.shape}".encode())
-        digest.update(array.reshape(-1).view(np.uint8).data)
+        for data in _slices(array):
+            digest.update(data)
     return digest.hexdigest()

@@ -15,7 +15,7 @@ LEAST_KEYS = 250_000
 
 
 class Tally:
-    """Adds up `COUNT` records. When it is full, it drops the rarer half of its keys and says so."""
+    """Adds up `COUNT` records. When full, it drops keys up to the median count, and says so."""
 
     def __init__(
         self,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 COLUMN_SHARE = 1 / 64  # Of the budget. A job has up to about a dozen columns at once.
 LARGE_SHARE = 1 / 8  # For the one or two arrays that a job reads most.
 TASKS_PER_THREAD = 8  # A thread has two or three, so that all fill about a third of the budget.
+USUAL_TASK_BYTES = 20_000_000
 
 Shared = TypeVar("Shared")
 
@@ -40,14 +41,15 @@ class Workspace:
             raise LexselError(f"client must be a distributed.Client, not {client!r:.80}")
         self.threads = thread_count(threads)
         self.memory = memory_budget(memory)
-        self.folder = None if work_dir is None else Path(work_dir).resolve()
+        self.folder = None if work_dir is None else Path(work_dir).expanduser().resolve()
         self.losses: list[str] = []
         """What has been given up so far, to stay within the budget."""
         self._client = client
         self._progress = progress
         if self.folder:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            check_writable(self.folder / "spill")
+            if not self.folder.exists():
+                self.folder.mkdir(parents=True, exist_ok=True)
+            check_writable(self.folder / "spill")  # Also says if it is not a folder.
 
     def stage(self, name: str, total: int | None = None) -> Stage:
         return Stage(self._progress, name, total)
@@ -66,8 +68,8 @@ class Workspace:
         return column.finish()
 
     def threads_for(self, task_bytes: int) -> int:
-        """As many threads as the budget allows, if each task holds this much."""
-        return max(min(self.threads, self.memory // max(TASKS_PER_THREAD * task_bytes, 1)), 1)
+        """As many threads as the budget allows if each task holds this much; any allows two."""
+        return min(self.threads, max(self.memory // max(TASKS_PER_THREAD * task_bytes, 1), 2))
 
     def reduce(
         self,
@@ -75,7 +77,7 @@ class Workspace:
         shared: Shared,
         shards: Iterable[Item],
         collect: Callable[[Result], object],
-        task_bytes: int = 0,
+        task_bytes: int = USUAL_TASK_BYTES,
     ) -> None:
         """Hands `work(shared, shard)` to `collect` in the shards' order, from threads or a cluster.
 

@@ -52,8 +52,15 @@ def test_arrays_have_a_glossarys_words(model):
     assert custom.translate_batch(["dog"], ["dog"], k=1, as_arrays=True).words.tolist() == [["can"]]
 
 
+def test_what_is_no_column_is_refused(model):
+    for sentences in "a dog", None:
+        with pytest.raises(LexselError, match="a batch takes lists or columns"):
+            model.translate_batch(sentences, ["dog"])
+
+
 def test_only_a_strict_batch_needs_each_word_in_its_sentence(model):
     columns = pd.Series(["a dog", "a cat"]), pd.Series(["dog", "dog"])
     assert list(map(len, model.translate_batch(*columns, k=1, strict=False))) == [1, 0]
+    assert model.translate_batch([np.nan], ["dog"], strict=False) == [[]]
     with pytest.raises(LexselError, match="item 1: 'dog' is not"):
         model.translate_batch(*columns)

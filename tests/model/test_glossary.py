@@ -63,3 +63,10 @@ def test_a_bad_glossary_is_refused(model, glossary):
 def test_terms_that_overlap(model, terms, text, expected):
     glosses = model.with_glossary(terms).gloss(text)
     assert [(gloss.word, *words(gloss.translations)) for gloss in glosses] == expected
+
+
+def test_an_acronym_is_not_the_function_word_that_it_spells(model):
+    glosses = model.with_glossary({"IT": "informática"}).gloss("It is the IT of it")
+    assert [(gloss.word, gloss.translations[0].word) for gloss in glosses] == [
+        ("IT", "informática")
+    ]

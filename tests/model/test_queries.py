@@ -118,6 +118,13 @@ def test_gloss_agrees_with_translate_on_any_text(model, pieces):
         assert model.translate(text, (start, end), k=2) == translations
 
 
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n \r\n", "\u2029"])
+def test_nothing_reaches_across_paragraphs(model, gap):
+    glosses = model.gloss(f"we take{gap}off point of\nview wet{gap}bank")
+    assert [gloss.word for gloss in glosses] == ["take", "point of\nview", "wet", "bank"]
+    assert model.explain(f"wet{gap}bank", "bank") == (model.translate("bank", "bank"), [])
+
+
 def test_explain_measures_each_words_effect(model):
     translations, influences = model.explain("house wet bank dog", "bank")
     strongest = influences[0]

@@ -8,6 +8,7 @@ import pytest
 
 import lexsel
 from lexsel import tally
+from lexsel.model import vocabularies
 from tests.world import parallel_text
 
 TEXT = parallel_text(300)
@@ -89,6 +90,14 @@ def test_a_pruned_stage_warns_again_or_is_repeated_with_more_memory(train, monke
         with pytest.warns(UserWarning, match="pruned"):
             assert train(memory="1M", methods="prior")[1] == expected
     assert train(memory="1G", methods="prior")[1] == []
+
+
+@pytest.mark.filterwarnings("ignore:.*to stay within memory")
+def test_less_memory_takes_up_a_run_with_more(train, monkeypatch):
+    monkeypatch.setattr(vocabularies, "LEAST_WORDS", 0)
+    monkeypatch.setattr(vocabularies, "BUDGET_PER_WORD", 100_000)
+    train(memory="2M", methods="prior")
+    assert train(memory="1M")[1] == ["links", "lexicon", "prior"]
 
 
 def test_the_command_says_what_it_reuses(cli, world, tmp_path):

@@ -86,6 +86,13 @@ def test_a_bad_option_is_named(option):
         train(**option)
 
 
+def test_tables_may_have_an_encoding_of_their_own(tmp_path):
+    (tmp_path / "words").write_text("year;año", "cp1252")
+    with pytest.raises(LexselError, match=r"line 1: .* table_encoding"):
+        train(dictionaries=tmp_path / "words")
+    assert "año" in prior(train(dictionaries=tmp_path / "words", table_encoding="cp1252"), "year")
+
+
 def test_text_without_words_is_refused():
     with pytest.raises(LexselError, match="no word could be paired"):
         train([(["1 2 ."], ["1 2 ."])])

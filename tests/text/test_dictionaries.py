@@ -22,6 +22,10 @@ def read(tmp_path, text):
         'My terms\n\n bank \torilla\tn\nuntranslated\t\t\ntake off\t"despegar, irse"\tv\n',
         '"id, old",es_ES,English (US),pos\nT1,orilla,bank,n.f.\nT2,"despegar, irse",take off,vi',
         "Spanish term;English term;pos\norilla;bank;nf\ndespegar, irse;take off;v\n",
+        "Source;Inglés;es-ES;es_MX;pos\nIATE;bank;ribera;orilla;s.f.\n;take off;;despegar, irse;v",
+        "No;SPA;ENG;pos\n1;orilla;bank;n\n2;despegar, irse;take off;v",
+        "Target language;Source language;pos\norilla;bank;n\ndespegar, irse;take off;v",
+        '"bank"\t"orilla"\t"n"\n"take off"\t"despegar, irse"\t"v"',
         "bank;orilla;n\ntake off;despegar, irse;v\n",
     ],
 )
@@ -35,6 +39,10 @@ def test_a_dictionary_reads_the_same_however_it_was_saved(tmp_path, text):
         ("", "is empty"),
         ("a\tb\rc\td\r", "bare carriage returns"),
         ("source;target;count\na;b;1.500\n", "line 2: the count '1.500'"),
+        ("en,es-ES,es-AR\na,b,c\n", "'es-ES' and 'es-AR' could both be the column target"),
+        ("Castellano,English\nbanco,bank\n", "'English' seems to head a column"),
+        ("source,target\na,b,c\n", "put a cell that holds ',' in quotation marks"),
+        ('a\tb\t"a note\nof two lines"\n', "line 2: .* save the table as CSV"),
         ("source,target\n", "is empty"),
         ("source,target\nbank,\n", "no row with both"),
         ("bank orilla\n", "line 1: expected the columns source, target"),
@@ -46,6 +54,16 @@ def test_a_dictionary_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_bad_dictionary_is_explained(tmp_path, text, problem):
     with pytest.raises(LexselError, match=problem):
         read(tmp_path, text)
+
+
+def test_entries_that_look_like_headings_or_labels(tmp_path):
+    assert read(tmp_path, "English,inglés\n") == [DictionaryRow("English", "inglés")]
+    assert read(tmp_path, "in,en,a small word\n") == [DictionaryRow("in", "en")]
+
+
+def test_a_language_code_that_also_heads_row_numbers(tmp_path):
+    (tmp_path / "words").write_text("id,English,translation\n1,dog,anjing\n")
+    assert read_dictionary(tmp_path / "words", "en", "id") == [DictionaryRow("dog", "anjing")]
 
 
 def test_examples_keep_their_quotes_and_check_their_spans(tmp_path):

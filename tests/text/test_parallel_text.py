@@ -19,7 +19,7 @@ TMX = """<?xml version="1.0" encoding="{}"?>
 <tu><tuv xml:lang="ES-mx"><seg>Sí, <hi>el <!-- note -->banco</hi></seg></tuv>
     <tuv xml:lang="de"><seg>Ja</seg></tuv>
     <tuv xml:lang="en-US"><note>no</note>
-    <seg>Yes, the <bpt i="1">&lt;b></bpt>bank<ept i="1">&lt;/b></ept></seg></tuv></tu>
+    <seg>Yes, the <bpt i="1">&lt;b></bpt>b<ept i="1">&lt;/b></ept>ank</seg></tuv></tu>
 <tu><tuv xml:lang="en"><seg>a dog</seg></tuv></tu>
 <tu><tuv lang="EN"><seg>say<ph>{{1}}</ph>"sun"</seg></tuv>
     <tuv lang="ES"><seg>di "sol"</seg></tuv></tu>
@@ -61,6 +61,7 @@ OPUS = {"README": "", "B.en-es.es": SIDES[1], "B.en-es.en": SIDES[0], "__MACOSX/
 FILES = {
     "a.tsv": lines("\t"),
     "a.txt": lines("\t").replace("\n", "\tCC BY\r\n"),
+    "quoted.tsv": 'Yes, the bank\t"Sí,\tel banco"\na dog\t\n"say ""sun"""\t"di ""sol"""\n',
     "joined": lines(" ||| "),
     "a.csv": 'Title\nid,Spanish,English\n1,"Sí, el banco","Yes, the bank"\n2,,a dog\n\n'
     '3,"di ""sol""","say\n""sun"""\n',
@@ -92,6 +93,17 @@ def test_files_that_name_their_languages_read_in_either_direction(tmp_path, name
     assert read(saved(tmp_path, name, FILES[name]), backward) == read(PAIRS)[::-1]
 
 
+def test_a_sentences_own_quotes_and_commas_stay(tmp_path):
+    pairs = [('"Yes, sir"', '"Sí, señor"'), ("No, sir", ""), ('"Go, now', '"Vete')]
+    assert read(saved(tmp_path, "a.tsv", "\n".join(map("\t".join, pairs)))) == read(pairs)
+
+
+def test_a_catalog_between_two_regions_keeps_names_whole(tmp_path):
+    catalog = 'msgid ""\nmsgstr "Language: pt_BR\\n"\n\nmsgid "ecrã AT&T"\nmsgstr "tela AT&T"\n'
+    sides = read(saved(tmp_path, "a.po", catalog), ParallelReader("pt-BR", "pt-PT", TextReader()))
+    assert sides == read([("tela AT&T", "ecrã AT&T")])
+
+
 def test_objects(tmp_path):
     expected = read(tuple(zip(*PAIRS, strict=True)))
     assert expected[0][0] == ["Yes", ",", "the", "bank"]
@@ -119,6 +131,7 @@ def test_objects(tmp_path):
         ("a.zip", zipped(OPUS)[:-30], "cannot be read as a zip"),
         ("a.csv", "Yes, the bank,Sí\n", "line 1: expected the columns"),
         ("a.tsv", "1\tdog\tperro\n2\tcat\tgato\n", "add a header"),
+        ("a.tsv", "1.06\tdog\tperro\n1.05\tcat\tgato\n", "add a header"),
         ("a.en", "one side\nonly\n", "line 1: expected the columns"),
         ("a", "a ||| b ||| c\n", "line 1: expected one"),
     ],

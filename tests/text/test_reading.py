@@ -40,6 +40,25 @@ def test_iterables_mix_strings_tokens_and_paths(tmp_path):
     assert sentences_of(corpus) == [["One", ",", "two"], ["From", "a", "file"], ["ice cream", "X"]]
 
 
+def test_an_iterator_may_reuse_its_list():
+    def sentences(words):
+        for word in "abc":
+            words[:] = word
+            yield words
+
+    assert sentences_of(read_corpus(sentences([]))) == [["a"], ["b"], ["c"]]
+
+
+def test_names_of_files_are_not_taken_for_sentences():
+    with pytest.raises(LexselError, match="give a file as a Path"):
+        TextReader().words([__file__])
+
+
+def test_a_line_longer_than_a_block_is_read_whole(tmp_path):
+    (tmp_path / "text").write_text("some words " * files.BLOCK_BYTES)
+    assert read_corpus(tmp_path / "text").offsets.tolist() == [0, 2 * files.BLOCK_BYTES]
+
+
 def test_tokenized_text_splits_at_ascii_space_only():
     corpus = TextReader(tokenized=True).corpus(["a\u00a0b  C,\td\r"])
     assert sentences_of(corpus) == [["a\u00a0b", "C,", "d"]]
@@ -53,7 +72,7 @@ def test_concatenation_keeps_the_order():
 
 
 def test_rare_words_can_be_merged():
-    corpus = read_corpus(["a b c", "d a e"]).limited(1, Workspace())
+    corpus = read_corpus(["a b c", "d a e"]).limited(np.arange(5) == 0, Workspace())
     assert sentences_of(corpus) == [["a", RARE_WORD, RARE_WORD], [RARE_WORD, "a", RARE_WORD]]
     assert corpus.counts.tolist() == [4, 2]
 
@@ -65,7 +84,7 @@ def test_shards_hold_each_sentence_once(sentences, size):
     assert all(len(shard.tokens) == shard.offsets[-1] < size + 6 for shard in shards)
 
 
-@pytest.mark.parametrize("sentence", [None, 3, b"bytes", ["a", None]])
+@pytest.mark.parametrize("sentence", [None, 3, b"bytes", ["a", None], {"text": "a b"}])
 def test_a_sentence_of_another_type_is_named(sentence):
     with pytest.raises(LexselError, match="must be a string"):
         read_corpus([sentence])

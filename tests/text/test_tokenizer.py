@@ -18,6 +18,7 @@ texts = st.text(TRICKY, max_size=12) | st.text(max_size=12)
         ("the bank’s rate; the banks' rates", "the bank 's rate ; the banks ' rates"),
         ("I'll go, DON'T wait", "i 'll go , don't wait"),
         ("l'homme qu’il aime à 3 o'clock", "l' homme qu' il aime à 3 o'clock"),
+        ("O'Hara don´t bank¹", "o'hara don't bank 1"),
         ("'salt' and 's", "' salt ' and ' s"),
         ("well-known 1,000.50 v2. 3, 4", "well - known 1,000.50 v2 . 3 , 4"),
         ("CAFE\u0301 Дом ΟΔΟΣ ﬁn Straße", "café дом οδος fin straße"),
@@ -56,7 +57,7 @@ def test_fold_matches_its_definition(text):
     visible = "".join(
         c for c in text if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f"
     )
-    lower = unicodedata.normalize("NFKC", visible).lower().replace(" ", "")
+    lower = unicodedata.normalize("NFKC", visible.replace("´", "'")).lower().replace(" ", "")
     plain = str.maketrans("‘’ʼ“”„‐‑", "'''\"\"\"--")
     assert fold(text) == unicodedata.normalize("NFC", lower).translate(plain)
 

@@ -177,3 +177,12 @@ def test_gensim_reads_ours_and_we_read_its(tmp_path, format):
     assert (theirs.index_to_key, theirs.vectors.tolist()) == (SAMPLE.words, SAMPLE.matrix.tolist())
     theirs.save_word2vec_format(tmp_path / "theirs", binary=binary, write_header=has_header)
     assert contents(Vectors.load(tmp_path / "theirs")) == contents(SAMPLE)
+
+
+def test_tabs_and_carriage_returns_never_join_a_word(tmp_path):
+    path = tmp_path / "vectors"
+    path.write_bytes(b"2 1\r\na \0\0\x80?\r\nb \0\0\0@\r\n")
+    assert Vectors.load(path).words == ["a", "b"]
+    path.write_bytes(b"a\t1 2 3\nb\t4 5 6\n")
+    with pytest.raises(LexselError, match="a tab after each word"):
+        Vectors.load(path)

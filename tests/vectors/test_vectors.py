@@ -2,6 +2,7 @@ import multiprocessing
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lexsel import LexselError, Vectors
@@ -124,3 +125,12 @@ def test_a_forked_child_gets_the_same_answer():
 def test_vectors_can_be_sent_to_another_process():
     expected = ROYALS.nearest("king")
     assert pickle.loads(pickle.dumps(ROYALS)).nearest("king") == expected
+
+
+def test_what_gensims_users_try():
+    vectors = Vectors(["a", "b"], [[1, 0], [1, 1]])
+    assert vectors.similarity("a", "B") == pytest.approx(0.5**0.5)
+    assert vectors.nearest(positive=["a"], negative=None) == vectors.nearest(pd.Series(["a"]))[0]
+    for words in [("a", 1.0)], [vectors["a"]], 0:
+        with pytest.raises(LexselError, match="a word must be a string"):
+            vectors.nearest(positive=words)

@@ -54,7 +54,7 @@ class Forms:
         return cls(side, [Vocabulary.from_array(words) for words in stored])
 
     def _describe(self, words: list[str], lookup: _Lookup) -> NDArray[Any]:
-        plain = [word if word.isascii() else without_accents(word) for word in words]
+        plain = list(map(without_accents, words))
         stems = ([word[:letters] for word in plain] for letters in STEM_LETTERS)
         described = np.empty(len(words), WORD)
         first = 1

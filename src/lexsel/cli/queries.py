@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lexsel.cli.options import add_encoding
+from lexsel.errors import encoding_option
 from lexsel.files import ENCODING, read_blocks
 from lexsel.model.results import Translation
 
@@ -36,7 +37,8 @@ def open_model(arguments: Namespace) -> "Model":
     model = load(arguments.model)
     if arguments.glossary is None:
         return model
-    return model.with_glossary(arguments.glossary, encoding=arguments.glossary_encoding)
+    with encoding_option("--glossary-encoding"):
+        return model.with_glossary(arguments.glossary, encoding=arguments.glossary_encoding)
 
 
 def input_batches(given: list[str], encoding: str) -> Iterator[list[str]]:

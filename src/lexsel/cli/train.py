@@ -64,6 +64,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--notice", metavar="FILE", help="licence text to keep in the model")
     parser.add_argument("--seed", type=int, default=1)
     add_encoding(parser)
+    parser.add_argument(
+        "--table-encoding",
+        metavar="NAME",
+        help="of dictionaries, lemmas and examples, if it differs",
+    )
     add_resources(parser)
 
 
@@ -97,6 +102,7 @@ def run(arguments: Namespace) -> None:
             count_options=CountOptions(**{name: vars(arguments)[name] for name in COUNT_OPTIONS}),
             notice="\n".join(read_lines(arguments.notice)) if arguments.notice else "",
             encoding=arguments.encoding,
+            table_encoding=arguments.table_encoding,
             seed=arguments.seed,
             **options,
         )

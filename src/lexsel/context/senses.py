@@ -87,7 +87,9 @@ def _starting_words(data: TrainingData) -> tuple[Window, NDArray[np.float32]]:
     vectors = data.source_vectors()
     words = aligned_zeros(vectors.matrix.shape, np.float32)
     words[:] = unit_vectors(vectors.matrix)
-    frequencies = np.array([data.source_language.frequencies[word] for word in vectors.words])
+    frequencies = np.array(
+        [data.source_language.frequencies.get(word, 0) for word in vectors.words]
+    )
     # In a tiny text every word is frequent, and no less telling for it.
     shares = frequencies / max(frequencies.sum(), 100 / HALF_WEIGHT_FREQUENCY)
     window = Window(

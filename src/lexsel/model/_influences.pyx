@@ -7,7 +7,7 @@ from lexsel.lexicon._lexicon cimport Choices, score_of, top_choice
 from lexsel.model._query cimport Translator, options_of
 from lexsel.model._sentence cimport Sentence, empty_sentence, free_sentence
 from lexsel.text._tokenizer cimport Span
-from lexsel.text._word_index cimport UNKNOWN
+from lexsel.text._word_index cimport EDGE, UNKNOWN
 
 from lexsel.model.results import Influence
 
@@ -39,7 +39,7 @@ cdef list _influences(
     cdef Span span
     influences = []
     for place in range(max(0, words.start - MAX_REACH), stop):
-        if words.start <= place < words.end:
+        if words.start <= place < words.end or sentence.tokens[place] == EDGE:
             continue
         token, sentence.tokens[place] = sentence.tokens[place], UNKNOWN
         translator.weigh(sentence, words, word_class, &hidden)

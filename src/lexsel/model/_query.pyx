@@ -56,6 +56,10 @@ cdef Text checked_text(sentence) except *:
     return text_of(<str>sentence)
 
 
+cdef inline bint _is_missing(cell):
+    return cell is None or isinstance(cell, float) and cell != cell
+
+
 cdef object _not_found(sentence, word):
     shown = sentence if len(sentence) <= 80 else sentence[:77] + "..."
     if isinstance(word, str):
@@ -232,7 +236,7 @@ cdef class Translator:
             for row in range(count):
                 text, word = texts[start + row], words[start + row]
                 requests[row].is_required = is_strict
-                if allows_none and (text is None or word is None):
+                if allows_none and (_is_missing(text) or _is_missing(word)):
                     text, word, requests[row].is_required = "", "", False
                 requests[row].options = options_of(k, classes[start + row], min_probability)
                 requests[row].text, requests[row].mark = checked_text(text), mark_of(word)

@@ -3,7 +3,7 @@
 from libc.string cimport memcmp, memset
 
 from lexsel._buffer cimport release, reserve
-from lexsel.text._tokenizer cimport append_folded, looks_like_name, next_token, text_of
+from lexsel.text._tokenizer cimport append_folded, char_at, looks_like_name, next_token, text_of
 from lexsel.text._vocabulary cimport ABSENT, HEAD_BYTES, find, key_of, prefetch_slot
 from lexsel.text._word_index cimport (
     CONTENT_WORD, EDGE, UNKNOWN, kind_of, lone_word_at, phrase_at, word_at,
@@ -40,17 +40,30 @@ cdef Mark mark_of(object word) except *:
 
 cdef Py_ssize_t _add_words(Sentence* sentence, const Text* text) except -1 nogil:
     cdef Span span = Span(0, 0)
-    cdef Word* word
-    cdef Py_ssize_t count = 0
+    cdef Py_ssize_t count = 0, gap = 0
     while next_token(text, &span):
-        word = <Word*>reserve(&sentence.word_memory, sizeof(Word))
-        sentence.word_memory.size += sizeof(Word)
-        word.span = span
-        word.folded_start = sentence.folded.size
-        append_folded(&sentence.folded, text, span)
-        word.key.size = sentence.folded.size - word.folded_start
-        count += 1
+        if count and _parts_paragraphs(text, Span(gap, span.start)):
+            count += _add_word(sentence, text, Span(gap, gap))  # An empty word becomes an EDGE.
+        count += _add_word(sentence, text, span)
+        gap = span.end
     return count
+
+
+cdef inline int _add_word(Sentence* sentence, const Text* text, Span span) except -1 nogil:
+    cdef Word* word = <Word*>reserve(&sentence.word_memory, sizeof(Word))
+    sentence.word_memory.size += sizeof(Word)
+    word.span = span
+    word.folded_start = sentence.folded.size
+    append_folded(&sentence.folded, text, span)
+    word.key.size = sentence.folded.size - word.folded_start
+    return 1
+
+
+cdef inline bint _parts_paragraphs(const Text* text, Span gap) noexcept nogil:
+    cdef Py_ssize_t index, line_ends = 0
+    for index in range(gap.start, gap.end):
+        line_ends += (char_at(text, index) == "\n") + 2 * (char_at(text, index) == "\u2029")
+    return line_ends > 1
 
 
 cdef int _look_up(
@@ -60,7 +73,9 @@ cdef int _look_up(
     cdef int32_t form
     for place in range(sentence.length):
         form = find(forms, &sentence.words[place].key)
-        if form == ABSENT:
+        if sentence.words[place].span.start == sentence.words[place].span.end:
+            tokens[place] = EDGE
+        elif form == ABSENT:
             tokens[place] = UNKNOWN
         else:
             tokens[place] = 2 * form + looks_like_name(text, sentence.words[place].span)

@@ -28,8 +28,6 @@ class Batch:
         threads: int | None,
     ) -> None:
         sentences, words, pos = columns
-        if isinstance(sentences, str) or isinstance(words, str):
-            raise LexselError("sentences and words must be lists, not strings; see translate")
         texts, marks = _cells(sentences), _cells(words)
         classes = (pos,) * len(texts) if pos is None or isinstance(pos, str) else _cells(pos)
         for name, column in ("words", marks), ("parts of speech", classes):
@@ -71,6 +69,11 @@ def _is_column(values: object) -> bool:
 
 def _cells(values: Any) -> tuple[object, ...]:
     """The items, with None for those that Arrow or pandas holds as missing."""
+    if isinstance(values, str) or not hasattr(values, "__iter__") or hasattr(values, "dask"):
+        raise LexselError(
+            f"a batch takes lists or columns, not a {type(values).__name__}; "
+            "use translate for one sentence, and map_partitions with Dask"
+        )
     if hasattr(values, "to_pylist"):
         return tuple(values.to_pylist())
     if hasattr(values, "isna"):

@@ -1,6 +1,7 @@
 """Turns a user's glossary into a small lexicon, which queries read before the model's."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -19,6 +20,8 @@ from lexsel.text.parts_of_speech import OTHER
 from lexsel.text.word_index import MAX_PHRASE_TOKENS, WordIndex, build_word_index
 
 GlossarySource: TypeAlias = StrPath | Mapping[str, str | Iterable[str]]
+
+_ACRONYM = re.compile("[A-Z]{2,3}")  # IT must not match "it".
 
 
 def build_glossary(source: GlossarySource, model: Contents, encoding: str) -> Lexicon:
@@ -40,7 +43,9 @@ def build_glossary(source: GlossarySource, model: Contents, encoding: str) -> Le
 
     menus: dict[int, dict[str, int]] = {}
     for term, row in zip(terms, rows, strict=True):
-        menu = menus.setdefault(phrase_units.get(term, 2 * index.forms.find(term)), {})
+        is_acronym = term in grammar.function_words and _ACRONYM.fullmatch(row.source) is not None
+        unit = phrase_units.get(term, 2 * index.forms.find(term) + is_acronym)
+        menu = menus.setdefault(unit, {})
         menu[row.target] = menu.get(row.target, 0) | row.part_of_speech & ~OTHER
         if len(menu) > MAX_CHOICES:
             raise LexselError(f"{row.source!r} has more than {MAX_CHOICES} translations")
@@ -100,6 +105,7 @@ def _pack(index: WordIndex, menus: dict[int, dict[str, int]]) -> Lexicon:
     own, inherited = unit_menus[: 2 * len(index.forms) : 2], unit_menus[2 * index.bases]
     inherited[index.lemmas != index.lemmas[index.bases]] = 0
     unit_menus[: 2 * len(index.forms)] = np.repeat(np.where(own, own, inherited), 2)
+    unit_menus[units] = 1 + np.arange(len(units))  # A capitalized form keeps a menu of its own.
     targets = Vocabulary()
     return Lexicon(
         source=index,

@@ -11,15 +11,8 @@ from numpy.typing import NDArray
 
 from lexsel.alignment.bitext import Bitext
 from lexsel.errors import LexselError, as_list, check_number
-from lexsel.files import StrPath
 from lexsel.text.corpus import Corpus, CorpusBuilder
 from lexsel.text.parallel_text import ParallelReader, ParallelSource, holds_both_sides
-from lexsel.text.reading import TextReader
-from lexsel.workspace import Workspace
-
-# A word's spelling, lemma, candidates and units in the aligner take a few kilobytes in all.
-BUDGET_PER_WORD = 8192
-LEAST_WORDS = 50_000
 
 
 @dataclass(frozen=True)
@@ -59,29 +52,11 @@ def read_corpora(
         sizes.append(len(sides[0]))
         for builder, side in zip(builders, sides, strict=True):
             builder.add(side, side.vocabulary)
-    source, target = (_within_budget(builder.build(), workspace) for builder in builders)
+    source, target = (builder.build() for builder in builders)
     text = ParallelText(source, target, tuple(accumulate(sizes)), np.array(checked))
     if sum(text.skipped().values()) == len(source):
         raise LexselError(f"no sentence pair can be used: {', or '.join(text.skipped())}")
     return text
-
-
-def add_files(reader: TextReader, corpus: Corpus, paths: Sequence[StrPath]) -> Corpus:
-    """The corpus, followed by the text of these files."""
-    if not paths:
-        return corpus
-    builder = CorpusBuilder(reader.workspace)
-    for text in corpus, reader.corpus(map(Path, paths)):
-        builder.add(text, text.vocabulary)
-    return _within_budget(builder.build(), reader.workspace)
-
-
-def _within_budget(corpus: Corpus, workspace: Workspace) -> Corpus:
-    room = max(workspace.memory // BUDGET_PER_WORD, LEAST_WORDS)
-    if len(corpus.vocabulary) <= room:
-        return corpus
-    workspace.report_loss(f"only the {room:,} most frequent words of a language were kept")
-    return corpus.limited(room, workspace)
 
 
 def file_names(items: Iterable[object]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack, overload
 
@@ -179,16 +178,16 @@ class Model:
         if self.origin is None or not self.origin.is_unchanged():
             return Model, (self.contents,)
         if self.origin.path == STARTER.resolve():  # Where that is differs between machines.
-            return _starter, ()
+            return _starter, (self.origin.checksum,)
         return reopen, (load, self.origin)
 
     def __repr__(self) -> str:
         return f"<lexsel.Model {self.source_lang}-{self.target_lang}: {', '.join(self.methods)}>"
 
 
-@cache
-def _starter() -> Model:
-    return load()
+def _starter(checksum: str) -> Model:
+    model: Model = reopen(load, Origin(STARTER.resolve(), checksum))
+    return model
 
 
 class _Translators(dict[str | None, Translator]):

@@ -33,7 +33,7 @@ class _FlatVectors:
     values: NDArray[np.float32]
 
 
-def link_words(text: ParallelText, stages: Stages) -> LinkedText:
+def link_words(text: ParallelText, stages: Stages, key: str) -> LinkedText:
     """Aligns the text, and keeps each source word's surest link."""
     sides, workspace = (text.source, text.target), stages.workspace
 
@@ -41,11 +41,11 @@ def link_words(text: ParallelText, stages: Stages) -> LinkedText:
         links = align_corpora(*folded(sides, workspace), workspace)
         return _Partners(surest_partners(text.source, links, workspace))
 
-    partners = stages.run("links", stages.key(sides), _Partners, link)
+    partners = stages.run("links", key, _Partners, link)
     return LinkedText(*sides, partners.positions, text.corpus_ends, text.corpus_weights)
 
 
-def word_vectors(settings: Settings, stages: Stages, name: str, text: Corpus) -> Vectors:
+def word_vectors(settings: Settings, stages: Stages, name: str, key: str, text: Corpus) -> Vectors:
     """Vectors for the most frequent folded words."""
 
     def train() -> _FlatVectors:
@@ -53,7 +53,7 @@ def word_vectors(settings: Settings, stages: Stages, name: str, text: Corpus) ->
         matrix = _train_matrix(folded_text, settings, stages.workspace)[:KEPT_VECTORS]
         return _FlatVectors(folded_text.vocabulary.take(np.arange(len(matrix))), matrix.flatten())
 
-    flat = stages.run(name, stages.key(text, settings), _FlatVectors, train)
+    flat = stages.run(name, stages.key(key, settings), _FlatVectors, train)
     return Vectors(flat.words, flat.values.reshape(-1, settings.dim))
 
 

@@ -30,6 +30,7 @@ class Stages:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self._checksums: dict[str, str] = {}
         if workspace.folder:
             remove_unfinished(workspace.folder, SUFFIX)
 
@@ -37,36 +38,44 @@ class Stages:
         """Stands for the content of some inputs, whatever their files' names and dates."""
         return _digest((__version__, *inputs)) if self.workspace.folder else ""
 
+    def checksum(self, name: str) -> str:
+        """Stands for a finished stage, in the key of one that builds on it."""
+        return self._checksums.get(name, "")
+
     def run(self, name: str, key: str, kind: type[Result], make: Callable[[], Result]) -> Result:
         """What an earlier run made from inputs with this key, or else what `make` gives now."""
         if not self.workspace.folder:
             return make()
         path = self.workspace.folder / f"lexsel-{name}{SUFFIX}"
-        if path.exists() and (kept := self._reuse(name, path, key, kind)) is not None:
-            return kept
-        result = make()
+        if path.exists():
+            try:
+                result = self._load(name, path, key, kind)
+            except LexselError as error:
+                _log.info("repeating the stage '%s': %s", name, error)
+            else:
+                _log.info("reusing the stage '%s' of an earlier run", name)
+                return result
+        self._save(name, path, key, make())
+        return self._load(name, path, key, kind)  # Mapped, which frees memory and spilled arrays.
+
+    def _save(self, name: str, path: Path, key: str, result: object) -> None:
         tree, arrays = flatten(result, name)
         budget = {"memory": self.workspace.memory, "losses": self.workspace.losses}
         FORMAT.save(path, arrays, {"key": key, "result": tree, **budget})
-        return result
 
-    def _reuse(self, name: str, path: Path, key: str, kind: type[Result]) -> Result | None:
-        try:
-            with FORMAT.open(path) as (arrays, stage):
-                if stage["key"] != key:
-                    reason = "its inputs or settings have changed"
-                elif stage["losses"] and stage["memory"] < self.workspace.memory:
-                    reason = "there is more memory now"
-                else:
-                    result: Result = rebuild(kind, stage["result"], arrays)
-                    _log.info("reusing the stage '%s' of an earlier run", name)
-                    for loss in stage["losses"]:
-                        self.workspace.report_loss(loss)
-                    return result
-        except LexselError as error:
-            reason = str(error)
-        _log.info("repeating the stage '%s': %s", name, reason)
-        return None
+    def _load(self, name: str, path: Path, key: str, kind: type[Result]) -> Result:
+        with FORMAT.open(path) as (arrays, stage):
+            is_changed = stage["key"] != key
+            has_more_room = stage["losses"] and stage["memory"] < self.workspace.memory
+            if not is_changed and not has_more_room:
+                result: Result = rebuild(kind, stage["result"], arrays)
+                self._checksums[name] = arrays.origin.checksum
+                for loss in stage["losses"]:
+                    self.workspace.report_loss(loss)
+                return result
+        raise LexselError(
+            "its inputs or settings have changed" if is_changed else "there is more memory now"
+        )
 
 
 def _digest(value: Any) -> str:

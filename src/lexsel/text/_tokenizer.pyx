@@ -39,6 +39,7 @@ cdef dict _PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑", "'''\"\"
 cdef str _fold_slowly(str token):
     """The definition of folding, which the table of traits only speeds up."""
     visible = "".join([character for character in token if not _is_invisible(character)])
+    visible = visible.replace("´", "'")  # Typed for an apostrophe, which NFKC would not leave it.
     lower = unicodedata.normalize("NFKC", visible).lower().replace(" ", "")
     return unicodedata.normalize("NFC", lower).translate(_PLAIN_PUNCTUATION)
 
@@ -56,7 +57,7 @@ cdef uint32_t _kind_of(str character) except 0:
         return INVISIBLE
     if category[0] == "M" or "\U0001f3fb" <= character <= "\U0001f3ff":  # Skin tones of emoji.
         return MARK
-    if category[0] == "N":
+    if category[0] == "N" and character not in "⁰¹²³⁴⁵⁶⁷⁸⁹":  # A footnote is no part of its word.
         return DIGIT
     if category[0] != "L" or character == "ʼ":
         return SYMBOL
@@ -122,6 +123,11 @@ cdef Py_ssize_t _url_end(const Text* text, Py_ssize_t start) except -1 nogil:
     return end
 
 
+cdef inline int _is_lone_o(const Text* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+    """The O of O'Hara is not an elided word."""
+    return end == start + 1 and _traits_at(text, start) & FOLDED == c"o"
+
+
 cdef inline Py_ssize_t _word_end(const Text* text, Py_ssize_t start) except -1 nogil:
     cdef Py_ssize_t end = _skip(text, start, WORD)
     cdef uint32_t joint, following
@@ -137,7 +143,7 @@ cdef inline Py_ssize_t _word_end(const Text* text, Py_ssize_t start) except -1 n
                 return end
         elif not following & LETTER or _is_clitic(text, end + 1, _skip(text, end + 1, WORD)):
             return end
-        elif following & VOWEL:
+        elif following & VOWEL and not _is_lone_o(text, start, end):
             return end + 1
         end = _skip(text, end + 1, WORD)
 

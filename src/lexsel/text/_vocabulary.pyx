@@ -130,7 +130,7 @@ cdef class Vocabulary:
         return self.word(id)
 
     def __iter__(self):
-        return iter([self.word(id) for id in range(self.table.count)])
+        return (self.word(id) for id in range(self.table.count))
 
     def __contains__(self, word):
         return isinstance(word, str) and self.find(word) != ABSENT
@@ -155,7 +155,7 @@ cdef class Vocabulary:
 
     def find_all(self, words):
         """The id of each word, or -1."""
-        return np.array([self.find(word) for word in words], np.int32)
+        return np.fromiter(map(self.find, words), np.int32)
 
     def add_all(self, words):
         """The id of each word, new ones if need be."""

@@ -18,6 +18,8 @@ def open_archive(
     try:
         with ZipFile(path) as archive:
             members = [_member(path, archive, lang) for lang in (source_lang, target_lang)]
+            if members[0] == members[1]:
+                raise LexselError(f"{path} holds only {members[0]} for both languages")
             yield [(f"{path}:{name}", _blocks(path, archive, name, encoding)) for name in members]
     except (BadZipFile, NotImplementedError, RuntimeError) as error:  # Or it needs a password.
         raise LexselError(f"{path} cannot be read as a zip file: {error}") from None

@@ -9,7 +9,7 @@ from lexsel.errors import LexselError
 from lexsel.files import StrPath, read_blocks
 from lexsel.text.language_codes import pick_language
 
-_SHORTCUT = re.compile(r"[_&](?=\w)")  # Marks a menu item's key, as in E&xit.
+_SHORTCUT = re.compile(r"(?<!\w)([^\W_]*+)[_&](\w+)")  # Marks a menu item's key, as in E&xit.
 
 
 def read_catalog(
@@ -26,8 +26,8 @@ def read_catalog(
     except (OSError, ValueError) as error:
         raise LexselError(f"{path} is not a valid PO file: {error}") from None
     language = catalog.metadata.get("Language") or target_lang
-    is_forward = pick_language(target_lang, [language]) is not None
-    if not is_forward and pick_language(source_lang, [language]) is None:
+    own_lang = pick_language(language, [target_lang, source_lang])
+    if own_lang is None:
         raise LexselError(f"{path} holds translations into {language}, not {target_lang}")
 
     for entry in catalog:
@@ -39,6 +39,13 @@ def read_catalog(
             pairs = [(text, entry.msgstr_plural.get(n, "")) for n, text in enumerate(originals)]
         for original, translation in pairs:
             translation = "" if entry.fuzzy else translation
-            if all(len(_SHORTCUT.findall(side)) == 1 for side in (original, translation)):
-                original, translation = _SHORTCUT.sub("", original), _SHORTCUT.sub("", translation)
-            yield (original, translation) if is_forward else (translation, original)
+            pair = _without_shortcuts(original, translation)
+            yield pair if own_lang == target_lang else (pair[1], pair[0])
+
+
+def _without_shortcuts(original: str, translation: str) -> tuple[str, str]:
+    """A word that is the same on both sides, such as AT&T, has no shortcut."""
+    ours, theirs = _SHORTCUT.findall(original), _SHORTCUT.findall(translation)
+    if len(ours) == len(theirs) == 1 and ours != theirs:
+        return _SHORTCUT.sub(r"\1\2", original), _SHORTCUT.sub(r"\1\2", translation)
+    return original, translation

@@ -50,12 +50,11 @@ class Corpus(Sentences):
         words = Vocabulary()
         return self._merged(words, words.add_all(map(fold, self.vocabulary)), workspace)
 
-    def limited(self, most_words: int, workspace: Workspace) -> "Corpus":
-        """The same sentences with `RARE_WORD` for all but the most frequent words."""
-        words = self.vocabulary.take(np.arange(most_words))
-        ids = np.arange(len(self.vocabulary), dtype=np.int32)
-        ids[most_words:] = words.add(RARE_WORD)
-        return self._merged(words, ids, workspace)
+    def limited(self, is_kept: NDArray[np.bool_], workspace: Workspace) -> "Corpus":
+        """The same sentences with `RARE_WORD` for the words that are not kept."""
+        words = self.vocabulary.take(np.flatnonzero(is_kept))
+        ids = np.where(is_kept, np.cumsum(is_kept) - 1, words.add(RARE_WORD))
+        return self._merged(words, ids.astype(np.int32), workspace)
 
     def _merged(self, words: Vocabulary, ids: NDArray[np.int32], workspace: Workspace) -> "Corpus":
         """The corpus in which word w has become `words[ids[w]]`, with its ids put in order."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath
 from lexsel.text._tokenizer import token_spans
-from lexsel.text.language_codes import column_aliases
+from lexsel.text.headings import Columns, bilingual
 from lexsel.text.parts_of_speech import parse_part_of_speech
-from lexsel.text.tables import read_table
+from lexsel.text.tables import read_table, unquote
 
 
 class DictionaryRow(NamedTuple):
@@ -43,11 +43,10 @@ def read_dictionary(
     path: StrPath, source_lang: str, target_lang: str, encoding: str = ENCODING
 ) -> list[DictionaryRow]:
     """Reads the columns source and target, and pos, gloss and count where they exist."""
-    aliases = column_aliases(source_lang, target_lang)
-    aliases |= {"part of speech": "pos", "definition": "gloss"}
-    table = read_table(
-        path, ["source", "target"], ["pos", "gloss", "count"], aliases=aliases, encoding=encoding
+    columns = bilingual(
+        source_lang, target_lang, pos=["part of speech"], gloss=["definition"], count=[]
     )
+    table = read_table(path, columns, encoding)
     rows = [
         DictionaryRow(
             _term(source), _term(target), parse_part_of_speech(pos), gloss, _count(path, line, uses)
@@ -62,7 +61,7 @@ def read_dictionary(
 
 def read_lemmas(path: StrPath, encoding: str = ENCODING) -> list[LemmaRow]:
     """Reads the columns form and lemma, and pos and count where they exist."""
-    table = read_table(path, ["form", "lemma"], ["pos", "count"], encoding=encoding)
+    table = read_table(path, Columns(["form", "lemma"], ["pos", "count"]), encoding)
     return [
         LemmaRow(_term(form), _term(lemma), parse_part_of_speech(pos), _count(path, line, uses))
         for line, (form, lemma, pos, uses) in table
@@ -72,7 +71,7 @@ def read_lemmas(path: StrPath, encoding: str = ENCODING) -> list[LemmaRow]:
 
 def read_examples(path: StrPath, encoding: str = ENCODING) -> Iterator[Example]:
     """Reads the columns sentence, start, end and targets, the last separated by "|"."""
-    table = read_table(path, ["sentence", "start", "end", "targets"], encoding=encoding)
+    table = read_table(path, Columns(["sentence", "start", "end", "targets"]), encoding)
     for line, (sentence, start, end, targets) in table:
         is_numeric = start.strip().isdecimal() and end.strip().isdecimal() and len(start + end) < 40
         if (
@@ -90,16 +89,14 @@ def read_examples(path: StrPath, encoding: str = ENCODING) -> Iterator[Example]:
 
 def _unquoted_sentence(cell: str, start: int, end: int) -> str:
     """Tells a spreadsheet's quotes from the sentence's own by where they leave the marked word."""
-    if not re.fullmatch(r'"(?:[^"]|"")*+"', cell):
+    if unquote(cell) == cell:
         return cell
     starts, ends = zip(*token_spans(cell), strict=True)
-    return cell if start in starts and end in ends else cell[1:-1].replace('""', '"')
+    return cell if start in starts and end in ends else unquote(cell)
 
 
 def _term(cell: str) -> str:
-    term = " ".join(cell.split())
-    is_quoted = len(term) > 1 and term[0] == term[-1] == '"'  # Spreadsheets quote between tabs too.
-    return term[1:-1].replace('""', '"').strip() if is_quoted else term
+    return unquote(" ".join(cell.split())).strip()  # Spreadsheets may quote a comma between tabs.
 
 
 def _count(path: StrPath, line: int, cell: str) -> float:

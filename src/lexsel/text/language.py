@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
+import simplemma
 from numpy.typing import NDArray
 from simplemma.strategies import DefaultStrategy
 
@@ -13,6 +14,8 @@ from lexsel.text.dictionaries import LemmaRow
 from lexsel.text.function_words import DETERMINERS, FUNCTION_WORDS
 from lexsel.text.language_codes import base_language
 from lexsel.text.sentences import Sentences
+
+LEMMATIZER = f"simplemma {simplemma.__version__}"
 
 # A word is written with a capital if it has one this often inside a sentence.
 CAPITAL_SHARE = 0.85

@@ -10,12 +10,12 @@ _NAMES = {
     "ca": "catalan català",
     "cs": "czech",
     "da": "danish",
-    "de": "german deutsch alemán",
+    "de": "german deutsch alemán deu ger",
     "el": "greek",
-    "en": "english inglés englisch anglais",
-    "es": "spanish español spanisch espagnol",
+    "en": "english inglés englisch anglais eng",
+    "es": "spanish español spanisch espagnol spa",
     "fi": "finnish",
-    "fr": "french français francés",
+    "fr": "french français francés fra fre",
     "hi": "hindi",
     "it": "italian italiano",
     "ja": "japanese",
@@ -40,7 +40,7 @@ def check_language(name: str, tag: object) -> str:
 
 def base_language(tag: str) -> str:
     """The language without its region or script: "pt" for "pt-BR"."""
-    return re.split("[-_]", tag.lower())[0]
+    return re.split("[-_@]", tag.lower())[0]
 
 
 def pick_language(wanted: str, tags: Iterable[str]) -> str | None:
@@ -50,14 +50,9 @@ def pick_language(wanted: str, tags: Iterable[str]) -> str | None:
     return next(iter(exact + related), None)
 
 
-def column_aliases(source_lang: str, target_lang: str) -> dict[str, str]:
-    """Maps the lower-case headings that people give the two sides to "source" and "target"."""
-    aliases = dict.fromkeys(["word", "term", "original", "src", "source text"], "source")
-    aliases |= dict.fromkeys(["translation", "tgt", "target text"], "target")
-    for tag, column in (target_lang, "target"), (source_lang, "source"):
-        names = _NAMES.get(base_language(tag), "").split()
-        aliases |= dict.fromkeys([base_language(tag), *names], column)
-    return aliases | {_plain(target_lang): "target", _plain(source_lang): "source"}
+def language_names(tag: str) -> list[str]:
+    """What people call the language, as far as that is listed."""
+    return _NAMES.get(base_language(tag), "").split()
 
 
 def _plain(tag: str) -> str:

@@ -11,8 +11,8 @@ from lexsel.files import StrPath, format_suffix, read_lines
 from lexsel.text.archives import open_archive
 from lexsel.text.catalogs import read_catalog
 from lexsel.text.corpus import Corpus
+from lexsel.text.headings import bilingual
 from lexsel.text.joined import joined_pairs
-from lexsel.text.language_codes import column_aliases
 from lexsel.text.reading import Sentence, TextReader, TextSource, check_parallel
 from lexsel.text.tables import LINES_BEFORE_HEADER, parse_table
 from lexsel.text.tmx import read_tmx
@@ -59,8 +59,7 @@ class ParallelReader:
         lines = chain(opening, rest)
         if format_suffix(path) not in _PAIR_FORMATS and any("|||" in line for line in opening):
             return joined_pairs(path, lines)
-        aliases = column_aliases(self.source_lang, self.target_lang)
-        rows = parse_table(path, lines, ["source", "target"], aliases=aliases)
+        rows = parse_table(path, lines, bilingual(self.source_lang, self.target_lang))
         return (cells for _, cells in rows)
 
 

@@ -1,13 +1,14 @@
 """Reads running text and two-file parallel text into corpora."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import TypeAlias
 
 from lexsel.errors import LexselError
 from lexsel.files import ENCODING, StrPath, check_readable, read_blocks
+from lexsel.parallel import Item
 from lexsel.text._encoder import Encoder
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.text.corpus import Corpus, CorpusBuilder
@@ -45,7 +46,7 @@ class TextReader:
         """The text with its case folded, unless it comes as tokens."""
         is_raw = not self.tokenized
         if not isinstance(text, str | os.PathLike):
-            rest = iter(text)
+            rest = _items(text)
             first = list(islice(rest, 1))
             is_raw &= all(isinstance(item, str | os.PathLike) for item in first)
             text = chain(first, rest)
@@ -99,29 +100,59 @@ def _encode_sides(tokenized: bool, blocks: list[Block]) -> list[tuple[Sentences,
 
 
 def _blocks_of_pairs(pairs: Iterable[Sequence[Sentence]]) -> Iterator[list[Block]]:
-    rest = iter(pairs)
-    while batch := list(islice(rest, SENTENCES_PER_BLOCK)):
-        for pair in batch:
-            if not isinstance(pair, tuple | list) or len(pair) != 2:
-                raise LexselError(f"expected a (source, target) pair, not {pair!r:.80}")
-        yield [list(side) for side in zip(*batch, strict=True)]
+    sources: list[Sentence] = []
+    targets: list[Sentence] = []
+    for number, pair in enumerate(pairs):
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise LexselError(f"item {number}: expected a (source, target) pair, not {pair!r:.80}")
+        sources.append(_held(pair[0], number))
+        targets.append(_held(pair[1], number))
+        if len(sources) == SENTENCES_PER_BLOCK:
+            yield [sources, targets]
+            sources, targets = [], []
+    yield [sources, targets]
 
 
 def _blocks(source: TextSource, encoding: str) -> Iterator[Block]:
     if isinstance(source, str | os.PathLike):
         yield from read_blocks(source, encoding)
         return
-    items = iter(source)
-    while batch := list(islice(items, SENTENCES_PER_BLOCK)):
-        sentences: list[Sentence] = []
-        for item in batch:
-            if isinstance(item, str | list) or not isinstance(item, os.PathLike):
-                sentences.append(item)
-            else:
-                yield sentences
-                yield from read_blocks(item, encoding)
-                sentences = []
-        yield sentences
+    sentences: list[Sentence] = []
+    for number, item in enumerate(_items(source)):
+        if not isinstance(item, str | list) and isinstance(item, os.PathLike):
+            yield from [sentences] if sentences else []
+            yield from read_blocks(item, encoding)
+            sentences = []
+        else:
+            sentences.append(_held(item, number))
+        if len(sentences) == SENTENCES_PER_BLOCK:
+            yield sentences
+            sentences = []
+    yield sentences
+
+
+def _items(source: Iterable[Item]) -> Iterator[Item]:
+    if not isinstance(source, Iterable):
+        raise LexselError(f"text must be a file or an iterable of sentences, not {source!r:.80}")
+    is_named = (isinstance(x, str) and "." in x and os.path.isfile(x) for x in source)  # noqa: PTH113
+    if isinstance(source, list | tuple) and source and all(is_named):
+        raise LexselError(
+            f"in a list, a str such as {source[0]!r} is a sentence; give a file as a Path"
+        )
+    return iter(source)
+
+
+def _held(sentence: object, number: int) -> Sentence:
+    """A copy of tokens, since their iterator may reuse them or move on before they are encoded."""
+    if isinstance(sentence, str):
+        return sentence
+    if type(sentence) is list or (
+        isinstance(sentence, Iterable) and not isinstance(sentence, Mapping)
+    ):
+        return list(sentence)
+    raise LexselError(
+        f"item {number}: a sentence must be a string or a list of them, not {sentence!r:.80}"
+    )
 
 
 def check_parallel(sides: tuple[Corpus, Corpus], names: Sequence[str]) -> tuple[Corpus, Corpus]:

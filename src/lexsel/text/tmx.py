@@ -11,7 +11,8 @@ from lexsel.text.language_codes import pick_language
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # These inline elements hold the markup of the original document, not its words.
-_NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut"}
+# Formatting may start inside a word, whereas a placeholder stands between words.
+_NATIVE_CODE = {"bpt": "", "ept": "", "it": "", "ph": " ", "ut": " "}
 
 
 def read_tmx(path: StrPath, source_lang: str, target_lang: str) -> Iterator[tuple[str, str]]:
@@ -56,6 +57,6 @@ def _words(element: Any) -> str:
         return ""
     parts = [element.text or ""]
     for child in element:
-        is_code = etree.QName(child).localname in _NATIVE_CODE
-        parts += [" " if is_code else _words(child), child.tail or ""]
+        stand_in = _NATIVE_CODE.get(etree.QName(child).localname)
+        parts += [_words(child) if stand_in is None else stand_in, child.tail or ""]
     return "".join(parts)

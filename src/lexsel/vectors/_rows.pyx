@@ -50,7 +50,7 @@ cdef class RowParser:
         cdef const char* space
         cdef Py_ssize_t size = self.dim * sizeof(float)
         while len(self.words) < self.limit:
-            while start < stop and start[0] == b"\n":  # Only some writers close their rows.
+            while start < stop and start[0] in b"\r\n":  # Only some writers close their rows.
                 start += 1
             space = <const char*>memchr(start, b" ", stop - start)
             if space == NULL or stop - space <= size:

@@ -28,6 +28,7 @@ _HEADER = re.compile(rb"\s*(\d{1,30}) +(\d{1,30})[ \t\r]*(\n|\Z)")
 _NUMBER = re.compile(rb"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]?(nan|inf)")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _BARE_RETURN = re.compile(rb"[^\n]*?\d ?\r[^\r\n]")
+_TAB_AFTER_WORD = re.compile(rb"[^\t ]++\t[-+]?\.?\d")
 _SAMPLE_LINES = 20
 
 
@@ -44,12 +45,17 @@ class Layout:
 def format_for(path: StrPath, format: str | None) -> str:
     """The format to write: the one asked for, or else the one that the name suggests."""
     format = format or _FORMAT_OF_SUFFIX.get(format_suffix(path), "lexsel")
-    if format == "lexsel" and (is_compressed(path) or is_stream(path)):
-        raise LexselError(
-            f"{path}: lexsel's own format is memory-mapped, so it must be an uncompressed file; "
-            "choose the format text or binary"
-        )
+    if format == "lexsel":
+        check_mappable(path)
     return format
+
+
+def check_mappable(path: StrPath) -> None:
+    if is_compressed(path) or is_stream(path):
+        raise LexselError(
+            f"{path}: lexsel's own format is memory-mapped, so it must be an uncompressed file, "
+            "unlike the formats text and binary"
+        )
 
 
 def is_own_format(head: bytes) -> bool:
@@ -72,7 +78,10 @@ def find_layout(head: bytes, format: str | None) -> Layout:
         raise LexselError("line 1 is not a header of two numbers, as the word2vec formats have")
 
     lines = head[start:].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    widths = [_count_numbers(line) for line in lines if line.strip()]
+    rows = list(filter(bytes.strip, lines))
+    if format is None and rows and all(map(_TAB_AFTER_WORD.match, rows)):
+        raise LexselError("it has a tab after each word; the text formats separate with spaces")
+    widths = [_count_numbers(row) for row in rows]
     if header:
         dim = _check_dim(int(header[2]))
         return Layout((format or _guess(head, widths, dim)) == "binary", dim, int(header[1]), start)

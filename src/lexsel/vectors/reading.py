@@ -13,7 +13,7 @@ from lexsel.files import BLOCK_BYTES, StrPath, open_binary
 from lexsel.storage import Origin, require
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.vectors._rows import RowParser
-from lexsel.vectors.formats import OWN_FORMAT, Layout, find_layout, is_own_format
+from lexsel.vectors.formats import OWN_FORMAT, Layout, check_mappable, find_layout, is_own_format
 
 MAX_ROW_BYTES = 8 * BLOCK_BYTES
 
@@ -25,6 +25,7 @@ def read_vectors(
     with open_binary(path) as stream:
         head = stream.read(BLOCK_BYTES)
         if format == "lexsel" or is_own_format(head):
+            check_mappable(path)
             return _map_own(path, limit)
         try:
             layout = find_layout(head, format)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexsel.errors import LexselError, check_choice, check_integer
+from lexsel.errors import LexselError, as_list, check_choice, check_integer
 from lexsel.files import StrPath
 from lexsel.storage import Origin, reopen
 from lexsel.text._tokenizer import fold_phrase
@@ -132,11 +132,18 @@ class Vectors:
 
     def _rows(self, words: str | Iterable[str]) -> list[int]:
         rows = []
-        for word in [words] if isinstance(words, str) else words:
+        for word in as_list(words):
+            if not isinstance(word, str):
+                raise LexselError(f"a word must be a string, not {word!r:.80}")
             rows.append(self.find(word))
             if rows[-1] < 0:
                 raise UnknownWordError(f"the word {word!r} has no vector")
         return rows
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine of two words' vectors."""
+        rows = self._rows([first, second])
+        return float(self.score(rows[:1], rows[1:])[0])
 
     def score(
         self,
@@ -224,7 +231,8 @@ class Vectors:
         `approximate` searches an HNSW graph, which the first such call builds.
         """
         k = check_integer("k", k, 1, 2**63 - 1)
-        queries, asked = self._queries(query, self._rows(positive), self._rows(negative))
+        added, taken = (self._rows(() if w is None else w) for w in (positive, negative))
+        queries, asked = self._queries(query, added, taken)
         batch = np.atleast_2d(queries)
         if not (np.isfinite(batch).all() and batch.any(1).all()):
             raise LexselError("a query vector is zero or not finite, so it has no neighbours")
@@ -250,8 +258,8 @@ class Vectors:
         if query is None:
             unit = self.neighbour_index.unit
             return unit[added].sum(0) - unit[taken].sum(0), [added + taken]
-        if isinstance(query, np.ndarray) and query.dtype.kind in "UO":
-            query = query.tolist()
+        if hasattr(query, "dtype") and query.dtype.kind in "UO":  # Strings in NumPy or pandas.
+            query = np.asarray(query).tolist()
         if isinstance(query, Sequence) and all(isinstance(word, str) for word in query):
             rows = self._rows(map(str, query))
             return self.matrix[rows], [[row] for row in rows]

@@ -13,7 +13,7 @@ from lexsel.vectors._rows import print_text
 from lexsel.vectors.formats import OWN_FORMAT
 
 _UNFIT_FOR_TEXT = re.compile(r"[\n\ud800-\udfff]| \Z|\A\Z")
-_UNFIT_FOR_BINARY = re.compile(r"[\n\ud800-\udfff ]|\A\Z")
+_UNFIT_FOR_BINARY = re.compile(r"[\n\ud800-\udfff ]|\A\r|\A\Z")
 
 
 def write_vectors(
