@@ -1,6 +1,8 @@
 """The aligner's public face: `align` and `Aligner`."""
 
 import os
+from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from lexsel.alignment._lattice import MAX_LENGTH, Lattice, Tables, Text
 from lexsel.alignment.bitext import Bitext
 from lexsel.alignment.decoding import METHOD, THRESHOLD, LinkRule, decode
 from lexsel.alignment.export import write_word_pairs
-from lexsel.alignment.forms import Forms
+from lexsel.alignment.forms import Forms, as_words
 from lexsel.alignment.links import Links
 from lexsel.alignment.parameters import Parameters
 from lexsel.alignment.training import align_corpora, fit
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 FORMAT = Format("aligner", 1)
+REMEMBERED_WORDS = 50_000
 
 _FIRST_PAIR = np.zeros(1, np.int64)
 
@@ -68,6 +71,7 @@ class Aligner:
         self._forms = forms
         self._parameters = parameters
         self._tables = Tables(parameters)
+        self._describers = [_remembering(side.describer()) for side in forms]
 
     @classmethod
     def train(
@@ -122,8 +126,8 @@ class Aligner:
     ) -> dict[tuple[int, int], float]:
         """The links that `align` gives, each with its probability."""
         rule = LinkRule(method, threshold, attach)
-        source_text, source_length = self._encode(source, self._forms[0])
-        target_text, target_length = self._encode(target, self._forms[1])
+        source_text, source_length = self._encode(source, side=0)
+        target_text, target_length = self._encode(target, side=1)
         if not source_length or not target_length:
             return {}
         lattice = Lattice(self._tables, source_text, target_text, max(source_length, target_length))
@@ -180,12 +184,17 @@ class Aligner:
             return reopen, (Aligner.load, self.origin)
         return Aligner, (self._forms, self._parameters, self.tokenized)
 
-    def _encode(self, sentence: Sentence, forms: Forms) -> tuple[Text, int]:
+    def _encode(self, sentence: Sentence, side: int) -> tuple[Text, int]:
         text, words = encode_block([sentence], self.tokenized)
         length = len(text.tokens)
         if length > MAX_LENGTH:
             raise LexselError(f"a sentence may have {MAX_LENGTH:,} words, not {length:,}; split it")
-        return Text(forms.describe(map(fold, words)), text.tokens, text.offsets), length
+        return Text(as_words(map(self._describers[side], words)), text.tokens, text.offsets), length
+
+
+def _remembering(describe: Callable[[str], bytes]) -> Callable[[str], bytes]:
+    """Describing its words afresh would be most of the time for one pair."""
+    return lru_cache(REMEMBERED_WORDS)(lambda word: describe(fold(word)))
 
 
 def read_parallel(

@@ -5,6 +5,7 @@ so a rare form is explained by its relatives. Source units have even numbers and
 ones; 0 and 1 stand for whatever was never seen.
 """
 
+import struct
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,13 +18,10 @@ from lexsel.storage import Arrays
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.text.accents import without_accents
 
-STEM_LETTERS = (6, 4)
-LEVELS = 1 + len(STEM_LETTERS)
-COGNATE_LETTERS = 4
+LEVELS = 3
+LONG_STEM, SHORT_STEM = 6, 4  # In letters.
 
 WORD = np.dtype([("units", np.uint32, LEVELS), ("spelling", np.int32)])
-
-_Lookup = Callable[[Vocabulary, Iterable[str]], NDArray[np.int32]]
 
 
 @dataclass(frozen=True)
@@ -33,13 +31,37 @@ class Forms:
     side: int
     levels: list[Vocabulary] = field(default_factory=lambda: [Vocabulary() for _ in range(LEVELS)])
 
-    def learn(self, words: Iterable[str]) -> NDArray[Any]:
+    def learn(self, words: Vocabulary) -> NDArray[Any]:
         """Numbers the units of all the training words, once, and describes those words."""
-        return self._describe(list(words), Vocabulary.add_all)
+        whole, long, short = self.levels
+        whole.add_all(words)
+        long.add_all(without_accents(word)[:LONG_STEM] for word in words)
+        short.add_all(stem[:SHORT_STEM] for stem in long)
+        return self.describe(words)
 
     def describe(self, words: Iterable[str]) -> NDArray[Any]:
         """A `WORD` for each folded word, known or not."""
-        return self._describe(list(words), Vocabulary.find_all)
+        return as_words(map(self.describer(), words))
+
+    def describer(self) -> Callable[[str], bytes]:
+        """A function from a folded word to the bytes of its `WORD`."""
+        whole, long, short = self.levels
+        long_start, short_start = 1 + len(whole), 1 + len(whole) + len(long)
+        side, pack = self.side, struct.Struct("=3Ii").pack
+
+        def describe(word: str) -> bytes:
+            plain = without_accents(word)
+            stem = plain[:SHORT_STEM]
+            own, longer, shorter = whole.find(word), long.find(plain[:LONG_STEM]), short.find(stem)
+            return pack(
+                side if own < 0 else 2 * (1 + own) + side,
+                side if longer < 0 else 2 * (long_start + longer) + side,
+                side if shorter < 0 else 2 * (short_start + shorter) + side,
+                # A hash, so that two words which no training text had can still be seen to match.
+                crc32(stem.encode("utf-8", "surrogatepass")) >> 1 | 1,
+            )
+
+        return describe
 
     def unit_limit(self) -> int:
         """An even number above all units."""
@@ -53,16 +75,6 @@ class Forms:
         stored = (arrays[f"words.{side}.{level}"] for level in range(LEVELS))
         return cls(side, [Vocabulary.from_array(words) for words in stored])
 
-    def _describe(self, words: list[str], lookup: _Lookup) -> NDArray[Any]:
-        plain = list(map(without_accents, words))
-        stems = ([word[:letters] for word in plain] for letters in STEM_LETTERS)
-        described = np.empty(len(words), WORD)
-        first = 1
-        for level, (vocabulary, names) in enumerate(zip(self.levels, [words, *stems], strict=True)):
-            ids = lookup(vocabulary, names)
-            described["units"][:, level] = 2 * (ids + first) * (ids >= 0) + self.side
-            first += len(vocabulary)
-        # A hash, so that two words which no training text had can still be seen to match.
-        starts = (word[:COGNATE_LETTERS].encode(errors="surrogatepass") for word in plain)
-        described["spelling"] = [crc32(start) >> 1 | 1 for start in starts]
-        return described
+
+def as_words(descriptions: Iterable[bytes]) -> NDArray[Any]:
+    return np.frombuffer(b"".join(descriptions), WORD)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import overload
 
 import numpy as np
@@ -11,7 +12,7 @@ from lexsel.alignment._linking import format_links
 from lexsel.files import StrPath, create_binary
 from lexsel.parallel import spans
 
-PAIRS_PER_WRITE = 20_000
+PAIRS_PER_BLOCK = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,11 +37,13 @@ class Links(Sequence[list[tuple[int, int]]]):
     def __getitem__(self, index: int | slice) -> Sequence[object]:
         if isinstance(index, slice):
             return [self[pair] for pair in range(len(self))[index]]
-        items = self._items(index)
-        return list(zip(self.source[items].tolist(), self.target[items].tolist(), strict=True))
+        return self._pairs(self._items(index))
 
     def __iter__(self) -> Iterator[list[tuple[int, int]]]:
-        return map(self.__getitem__, range(len(self)))
+        for start, stop in spans(len(self), PAIRS_PER_BLOCK):
+            offsets = self.offsets[start : stop + 1]
+            links = self._pairs(slice(offsets[0], offsets[-1]))
+            yield from (links[a:b] for a, b in pairwise((offsets - offsets[0]).tolist()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Links | list) and list(self) == list(other)
@@ -56,9 +59,12 @@ class Links(Sequence[list[tuple[int, int]]]):
         """Writes a line for each pair, of `i-j` or `i-j:probability`; "-" is standard output."""
         shown = self.probability if probabilities else None
         with create_binary(path) as file:
-            for start, stop in spans(len(self), PAIRS_PER_WRITE):
+            for start, stop in spans(len(self), PAIRS_PER_BLOCK):
                 offsets = self.offsets[start : stop + 1]
                 file.write(format_links(offsets, self.source, self.target, shown))
+
+    def _pairs(self, items: slice) -> list[tuple[int, int]]:
+        return list(zip(self.source[items].tolist(), self.target[items].tolist(), strict=True))
 
     def _items(self, index: int) -> slice:
         pair = range(len(self))[index]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from lexsel.progress import Progress
 
@@ -24,10 +25,16 @@ def note(message: str) -> None:
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
     """Lines of padded columns; `align` has "<" or ">" for each."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    line = "  ".join(f"{{:{side}{width}}}" for side, width in zip(align, widths, strict=False))
-    return "\n".join(line.format(*row).rstrip() for row in cells)
+    if not "".join(map("".join, rows)).isprintable():
+        rows = [[printable(cell) for cell in row] for row in rows]
+    line = _line_format(align, *[max(map(len, column)) for column in zip(*rows, strict=True)])
+    return "\n".join([(line % tuple(row)).rstrip() for row in rows])
+
+
+@lru_cache(maxsize=4096)
+def _line_format(align: str, *widths: int) -> str:
+    signs = ("-" if side == "<" else "" for side in align)
+    return "  ".join(f"%{sign}{width}s" for sign, width in zip(signs, widths, strict=False))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from lexsel.cli.display import table
 from lexsel.cli.queries import (
     add_query_arguments,
     input_batches,
-    json_line,
+    json_text,
     json_translations,
     open_model,
 )
@@ -28,15 +28,16 @@ def run(arguments: Namespace) -> None:
     )
     show = _json if arguments.json else _readable
     for texts in input_batches(arguments.texts, arguments.encoding):
-        print(*(show(text, gloss(text)) for text in texts), sep="\n", flush=True)
+        print("\n".join([show(text, gloss(text)) for text in texts]), flush=True)
 
 
 def _json(text: str, glosses: list[Gloss]) -> str:
     records = [
-        {"word": word, "start": start, "end": end, "translations": json_translations(translations)}
+        f'{{"word": {json_text(word)}, "start": {start}, "end": {end}, '
+        f'"translations": {json_translations(translations)}}}'
         for word, start, end, translations in glosses
     ]
-    return json_line({"text": text, "glosses": records})
+    return f'{{"text": {json_text(text)}, "glosses": [{", ".join(records)}]}}'
 
 
 def _readable(text: str, glosses: list[Gloss]) -> str:

@@ -1,8 +1,8 @@
 """What `lexsel translate` and `lexsel gloss` share: the model, the input and the output."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import TYPE_CHECKING
 
 from lexsel.cli.options import add_encoding
@@ -12,8 +12,6 @@ from lexsel.model.results import Translation
 
 if TYPE_CHECKING:
     from lexsel.model.model import Model
-
-_READABLE_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 def add_query_arguments(parser: ArgumentParser, k: int) -> None:
@@ -50,10 +48,12 @@ def input_batches(given: list[str], encoding: str) -> Iterator[list[str]]:
         yield block.replace("\r\n", "\n").split("\n")[:-1]
 
 
-def json_translations(translations: list[Translation]) -> list[dict[str, object]]:
-    return [{"word": word, "probability": round(share, 6)} for word, share in translations]
+def json_translations(translations: list[Translation]) -> str:
+    """Spelled out here, since making dictionaries for `json` takes longer than translating."""
+    items = [f'{{"word": {json_text(word)}, "probability": {p:.6f}}}' for word, p in translations]
+    return f"[{', '.join(items)}]"
 
 
-def json_line(record: object) -> str:
-    line = _READABLE_JSON.encode(record)
-    return line if line.isprintable() else json.dumps(record)
+def json_text(text: str) -> str:
+    """A JSON string that is readable, unless it could then drive a terminal."""
+    return encode_basestring(text) if text.isprintable() else encode_basestring_ascii(text)

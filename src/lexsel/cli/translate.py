@@ -1,5 +1,6 @@
 """`lexsel translate`."""
 
+import json
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from lexsel.cli.display import note, printable, table
 from lexsel.cli.queries import (
     add_query_arguments,
     input_batches,
-    json_line,
+    json_text,
     json_translations,
     open_model,
 )
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from lexsel.model.model import Model, Word
 
 # Brackets mark a word if they hold a letter, so that a footnote such as [3] needs no backslash.
-_BRACKETS = re.compile(r"(?<!\\)\[([^\[\]]*)(?<!\\)\]")
+_BRACKETS = re.compile(r"\[(?<!\\\[)([^\[\]]*)(?<!\\)\]")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -69,9 +70,9 @@ def run(arguments: Namespace) -> None:
             except LexselError as error:  # One bad line neither stops the rest nor shifts them.
                 failures += 1
                 note(f"lexsel: line {number}: {error}")
-                outputs.append(json_line({"error": str(error)}) * arguments.json)
+                outputs.append(json.dumps({"error": str(error)}) * arguments.json)
         end = "\n" if arguments.json else "\n\n"
-        print(*outputs, sep=end, end=end, flush=True)
+        print(end.join(outputs), end=end, flush=True)
     if failures:
         raise LexselError(f"{failures:,} of {number:,} lines could not be read")
 
@@ -90,10 +91,11 @@ def _answer(
     marked = word if isinstance(word, str) else sentence[slice(*word)]
     if not arguments.json:
         return _readable(marked, translations, influences)
-    record = {"sentence": sentence, "word": marked, "translations": json_translations(translations)}
+    members = f'"sentence": {json_text(sentence)}, "word": {json_text(marked)}, '
+    members += f'"translations": {json_translations(translations)}'
     if influences is not None:
-        record["influences"] = [influence._asdict() for influence in influences]
-    return json_line(record)
+        members += f', "influences": {json.dumps([item._asdict() for item in influences])}'
+    return f"{{{members}}}"
 
 
 def _unmark(line: str) -> tuple[str, tuple[int, int]]:
@@ -104,8 +106,9 @@ def _unmark(line: str) -> tuple[str, tuple[int, int]]:
             f"expected one word in [brackets] but found {len(marks)} in {line!r:.80}; "
             r"write a literal bracket as \[, or name the word with --word"
         )
-    parts = line[: marks[0].start()], marks[0][1], line[marks[0].end() :]
-    before, word, after = (part.replace(r"\[", "[").replace(r"\]", "]") for part in parts)
+    before, word, after = parts = line[: marks[0].start()], marks[0][1], line[marks[0].end() :]
+    if "\\" in line:
+        before, word, after = (part.replace(r"\[", "[").replace(r"\]", "]") for part in parts)
     return before + word + after, (len(before), len(before) + len(word))
 
 

@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from lexsel.lexicon._lexicon import MAX_CHOICES
 from lexsel.model.model import Model
+from lexsel.parallel import spans
 from lexsel.text.dictionaries import Example
 
 PROBABILITY_FLOOR = 0.001
 CALIBRATION_BINS = 10
+EXAMPLES_PER_BATCH = 16_384
+NO_ANSWER = -1
 
 
 @dataclass(frozen=True)
@@ -58,19 +61,29 @@ def predict(
     model: Model, examples: Sequence[Example], method: str | None = None, threads: int | None = None
 ) -> Predictions:
     """Asks the model about each example, with no part of speech. Letter case does not matter."""
-    answers = model.translate_batch(
-        [example.sentence for example in examples],
-        [(example.start, example.end) for example in examples],
-        k=MAX_CHOICES,
-        method=method,
-        threads=threads,
-    )
+    number_of = _Numbers().__getitem__
     likelihoods, confidences = np.zeros((2, len(examples)))
     is_right = np.zeros(len(examples), bool)
-    for row, (example, ranked) in enumerate(zip(examples, answers, strict=True)):
-        if ranked:
-            targets = {target.lower() for target in example.targets}
-            likelihoods[row] = sum(share for word, share in ranked if word.lower() in targets)
-            confidences[row] = ranked[0].probability
-            is_right[row] = ranked[0].word.lower() in targets
+    for start, stop in spans(len(examples), EXAMPLES_PER_BATCH):
+        batch = examples[start:stop]
+        sentences, marks = [e.sentence for e in batch], [(e.start, e.end) for e in batch]
+        words, shares = model.translate_batch(
+            sentences, marks, MAX_CHOICES, method=method, threads=threads, as_arrays=True
+        )
+        answers = np.full(words.shape, NO_ANSWER, np.int32)
+        answers[shares > 0] = np.fromiter(map(number_of, words[shares > 0].tolist()), np.int32)
+        right = [(row, n) for row, e in enumerate(batch) for n in set(map(number_of, e.targets))]
+        rows, targets = np.array(right, np.int64).reshape(-1, 2).T
+        hits = answers[rows] == targets[:, None]
+        np.add.at(likelihoods, start + rows, shares[rows].sum(axis=1, where=hits, dtype=float))
+        confidences[start:stop] = shares[:, 0]
+        is_right[start + rows[hits[:, 0]]] = True
     return Predictions(likelihoods, confidences, is_right)
+
+
+class _Numbers(dict[str, int]):
+    """Gives words the same number if they differ only in case."""
+
+    def __missing__(self, word: str) -> int:
+        number = self[word] = self.setdefault(word.lower(), len(self))
+        return number

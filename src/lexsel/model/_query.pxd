@@ -52,6 +52,7 @@ cdef class Translator:
     cdef tuple owners
     cdef LexiconView lexicon, glossary
     cdef Vocabulary forms, targets, glossary_forms, glossary_targets
+    cdef list spellings  # Of the targets, each made once however many answers hold it.
     cdef bint has_glossary
     cdef Tables tables
 

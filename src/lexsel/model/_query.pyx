@@ -3,6 +3,7 @@
 import numpy as np
 
 cimport cython
+from cpython.list cimport PyList_GET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport INT32_MIN
 
@@ -16,7 +17,7 @@ from lexsel.model._sentence cimport (
     empty_sentence, free_sentence, locate, mark_of, occurrence_of, read_sentence,
 )
 from lexsel.text._tokenizer cimport text_of
-from lexsel.text._vocabulary cimport ABSENT, word_text
+from lexsel.text._vocabulary cimport ABSENT
 from lexsel.text._word_index cimport Occurrence
 
 from lexsel.errors import LexselError, check_choice, check_integer, check_number
@@ -102,12 +103,13 @@ cdef inline object _translation(str word, object probability):
 
 @cython.final
 cdef class Translator:
-    """Answers queries with one method. It never changes, so threads may share it."""
+    """Answers queries with one method. Its answers never change, so threads may share it."""
 
     def __cinit__(self, lexicon, scorer, glossary):
         self.owners = lexicon, glossary
         self.lexicon = view_lexicon(lexicon)
         self.forms, self.targets = lexicon.source.forms, lexicon.targets
+        self.spellings = [None] * len(self.targets)
         self.tables = Tables(scorer)
         self.has_glossary = glossary is not None
         if self.has_glossary:
@@ -173,13 +175,17 @@ cdef class Translator:
         rows_kernels_at(active_level()).softmax(choices.scores, choices.count)
 
     cdef str _word(self, int32_t target):
-        return self.targets.word(target) if target >= 0 else self.glossary_targets.word(~target)
+        if target < 0:
+            return self.glossary_targets.word(~target)
+        if self.spellings[target] is None:
+            self.spellings[target] = self.targets.word(target)
+        return <str>self.spellings[target]
 
     cdef list _translations(self, const Answer* answers, int count):
         cdef int rank
         for rank in range(count):
             if answers[rank].target >= 0:
-                prefetch(word_text(&self.targets.table, answers[rank].target))
+                prefetch(PyList_GET_ITEM(self.spellings, answers[rank].target))
         return [
             _translation(self._word(answers[rank].target), answers[rank].probability)
             for rank in range(count)
@@ -277,14 +283,11 @@ cdef class Translator:
         cdef object[:, ::1] words = np.full((answers.shape[0], answers.shape[1]), None)
         cdef Py_ssize_t row, rank
         cdef int32_t target
-        spelled = {}  # One string for each word, however many rows have it.
         for row in range(answers.shape[0]):
             for rank in range(answers.shape[1]):
                 target = answers[row, rank].target
                 if target != NO_TARGET:
-                    if (word := spelled.get(target)) is None:
-                        word = spelled[target] = self._word(target)
-                    words[row, rank] = word
+                    words[row, rank] = self._word(target)
         return words.base
 
     def scores(self, text, word, pos, list proposals):

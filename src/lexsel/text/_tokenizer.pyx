@@ -13,6 +13,8 @@ from libc.stdint cimport uint32_t
 
 from lexsel._buffer cimport append, release, reserve
 
+from lexsel.errors import LexselError
+
 # What is known of a character: its folded form in the low bits, and flags above.
 cdef enum:
     FOLDED = (1 << 21) - 1
@@ -247,6 +249,12 @@ cdef int _append_folded_slowly(Buffer* out, const Text* text, Span span) except 
     return append(out, <const char*>folded, len(folded))
 
 
+cdef inline str _folded(Buffer* scratch, const Text* text, Span span):
+    scratch.size = 0
+    append_folded(scratch, text, span)
+    return PyUnicode_DecodeUTF8(scratch.data, scratch.size, "surrogatepass")
+
+
 def token_spans(str sentence):
     """The (start, end) of each token."""
     cdef Text text = text_of(sentence)
@@ -272,12 +280,11 @@ def is_capitalized(str token):
 def fold(str token):
     """The form under which a token is looked up: lower case, NFKC, and plain quotes."""
     cdef Text text = text_of(token)
-    cdef Buffer folded = Buffer(NULL, 0, 0)
+    cdef Buffer scratch = Buffer(NULL, 0, 0)
     try:
-        append_folded(&folded, &text, Span(0, text.length))
-        return PyUnicode_DecodeUTF8(folded.data, folded.size, "surrogatepass")
+        return _folded(&scratch, &text, Span(0, text.length))
     finally:
-        release(&folded)
+        release(&scratch)
 
 
 def fold_phrase(str words):
@@ -285,9 +292,20 @@ def fold_phrase(str words):
     return " ".join(map(fold, words.split(" "))) if " " in words else fold(words)
 
 
-def tokenize(str sentence):
+def tokenize(sentence):
     """The folded tokens of a sentence."""
-    return [fold(sentence[start:end]) for start, end in token_spans(sentence)]
+    if not isinstance(sentence, str):
+        raise LexselError(f"a sentence must be a string, not {sentence!r:.80}")
+    cdef Text text = text_of(<str>sentence)
+    cdef Span token = Span(0, 0)
+    cdef Buffer scratch = Buffer(NULL, 0, 0)
+    tokens = []
+    try:
+        while next_token(&text, &token):
+            tokens.append(_folded(&scratch, &text, token))
+    finally:
+        release(&scratch)
+    return tokens
 
 
 def normalize(str phrase):
