@@ -88,7 +88,8 @@ cdef inline int _append_link(Buffer* links, Lattice lattice, Cell cell) except -
     cdef float both = both_posteriors(
         &lattice.sentences[<int>SOURCE], &lattice.sentences[<int>TARGET], cell.source, cell.target
     )
-    cdef Link link = Link(cell.source - 1, cell.target - 1, min(both / 2, 1))
+    # Absurd weights in a stored aligner may overflow to NaN.
+    cdef Link link = Link(cell.source - 1, cell.target - 1, min(both / 2, 1) if both > 0 else 0)
     return append(links, &link, sizeof(link))
 
 

@@ -55,6 +55,7 @@ class WordIndex:
         for column in self.bases, self.lemmas, self.kinds:
             require(len(column) == len(self.forms), "forms are incomplete")
         require_indices("base forms", self.bases, len(self.forms))
+        require_indices("determiners", self.determiners, len(self.forms))
         require(len(self.phrase_entries) == phrases, "phrases lack entries")
         require_indices("lemmas", self.lemmas, self.lemma_count)
         require_indices("phrase lemmas", self.branch_lemmas, self.lemma_count)
