@@ -77,7 +77,9 @@ class Corpus:
 
     def fit(self, method, **options):
         options = {"substitute_count": 5, "substitute_distance": 0.3} | options
-        data = replace(self.data, count_options=CountOptions(**options))
+        data = replace(
+            self.data, options=replace(self.data.options, counts=CountOptions(**options))
+        )
         return lexsel.Model(replace(self.prior.contents, scorers={method: METHODS[method](data)}))
 
     def smoothed(self, centre, counts, base=None, smoothing=CountOptions.smoothing):

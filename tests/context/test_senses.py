@@ -5,6 +5,7 @@ import numpy as np
 from lexsel.context._senses import LESSON, Learner
 from lexsel.context.senses import Rates
 from lexsel.context.tables import SparseTable
+from lexsel.lexicon._lexicon import COST_STEPS_PER_NAT
 from lexsel.text._word_index import EDGE
 
 RATES = Rates(senses=0.5, words=0.2, start=2.0, dropout=0.0, sure_prior=1e-9)
@@ -27,7 +28,8 @@ def test_a_step_follows_the_gradient(model, simd_level):
     far = window.row_weights[word_row] / np.sqrt(0.25 + window.row_weights[word_row] ** 2)
     context = np.concatenate([far * words[word_row], words[word_row], np.zeros(32)])
     scores = (
-        np.log(lexicon.menu_priors()[items]) + (senses[used[:, 0]] + senses[used[:, 2]]) @ context
+        lexicon.menu_costs[items] / -float(COST_STEPS_PER_NAT)
+        + (senses[used[:, 0]] + senses[used[:, 2]]) @ context
     )
     gradients = (np.arange(len(scores)) == 1) - np.exp(scores) / np.exp(scores).sum()
 

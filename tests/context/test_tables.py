@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from lexsel import Model
 from lexsel.context.tables import PackedMatrix
+from lexsel.lexicon._lexicon import COST_STEPS_PER_NAT
 from lexsel.text._word_index import EDGE
 from tests.world import ADJECTIVES, NEUTRAL, TOPICS
 
@@ -44,7 +45,7 @@ def reference(contents, before, after):
     candidates = lexicon.candidate_offsets[entry] + members
     sides = {-1: [*map(index.token, before[::-1])], 1: [*map(index.token, after)]}
 
-    scores = scorer.prior_weight * np.log(lexicon.menu_priors()[items].astype(float))
+    scores = scorer.prior_weight * (lexicon.menu_costs[items] / -float(COST_STEPS_PER_NAT))
     for table in scorer.dense:
         rows = table.senses.unpack()[table.candidate_rows[candidates]]
         scores += rows @ context_vector(table, sides[-1], sides[1])

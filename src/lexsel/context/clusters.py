@@ -46,7 +46,7 @@ def _find_clusters(
     entries: csr_array, translations: csr_array, samples: Indices, data: TrainingData
 ) -> Indices:
     """The cluster of each row."""
-    random = np.random.default_rng(data.seed)
+    random = np.random.default_rng(data.options.seed)
     largest = max(LARGEST_SHARE * samples.sum(), SMALLEST_SPLIT)
     rows = hstack([entries, translations], format="csr")
     signs = np.repeat([1.0, -1.0], [entries.shape[1], translations.shape[1]])

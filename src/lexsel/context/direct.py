@@ -11,4 +11,4 @@ def fit(data: TrainingData) -> Scorer:
 
 def count_scorer(data: TrainingData, counts: Counts, substitutes: Substitutes) -> Scorer:
     """A method that interpolates with the prior by the rule that all counting methods share."""
-    return Scorer(counts=(CountTable(counts, substitutes, float(data.count_options.smoothing)),))
+    return Scorer(counts=(CountTable(counts, substitutes, float(data.options.counts.smoothing)),))

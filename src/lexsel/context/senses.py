@@ -58,7 +58,7 @@ RATES = Rates()
 
 def fit(data: TrainingData) -> Scorer:
     lexicon = data.lexicon
-    random = np.random.default_rng(data.seed)
+    random = np.random.default_rng(data.options.seed)
     lessons = gather_lessons(data, random)
     window, words = _starting_words(data)
     width = window.sections * words.shape[1]
@@ -73,14 +73,14 @@ def fit(data: TrainingData) -> Scorer:
     learner = Learner(lexicon, window, words, senses, rows, sparse, lessons.tokens, GROUPS, RATES)
     _run_epochs(learner, lessons, random, data)
 
-    context_weight = CONTEXT_WEIGHT / data.temperature
+    context_weight = CONTEXT_WEIGHT / data.options.temperature
     pruned = [
         seen.table(context_weight * table.weights, LEAST_NEIGHBOUR_WEIGHT)
         for seen, table in zip(neighbours, sparse, strict=True)
     ]
     senses *= context_weight
     dense = _merge_rows(lexicon, window, words, senses, rows)
-    return Scorer(1 / data.temperature, tuple(pruned), (dense,))
+    return Scorer(1 / data.options.temperature, tuple(pruned), (dense,))
 
 
 def _starting_words(data: TrainingData) -> tuple[Window, NDArray[np.float32]]:
@@ -109,7 +109,7 @@ def _assign_rows(
     targets = lexicon.candidate_targets
     is_ambiguous = np.diff(lexicon.candidate_offsets)[lexicon.candidate_entries()] > 1
     all_uses = np.concatenate([uses * is_ambiguous, np.bincount(targets, uses)])
-    chosen = np.argsort(-all_uses, kind="stable")[: data.max_rows]
+    chosen = np.argsort(-all_uses, kind="stable")[: data.options.max_rows]
     chosen = chosen[all_uses[chosen] >= LEAST_ROW_LESSONS]
     room = max(int(ROWS_SHARE * data.workspace.memory) // (width * FLOAT_BYTES), LEAST_ROWS)
     if len(chosen) > room:

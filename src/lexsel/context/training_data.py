@@ -1,7 +1,7 @@
 """What a method is given to learn from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,14 @@ from lexsel.workspace import Workspace
 
 
 @dataclass(frozen=True)
+class MethodOptions:
+    max_rows: int  # The most sense vectors that a method may store.
+    temperature: float  # Divides the scores of `senses`.
+    seed: int
+    counts: CountOptions
+
+
+@dataclass(frozen=True)
 class TrainingData:
     """The costly parts are made when a method first asks for them, and then shared."""
 
@@ -32,11 +40,8 @@ class TrainingData:
     glosses: Callable[[], Occurrences]
     source_vectors: Callable[[], Vectors]  # Of folded words, most frequent first.
     target_vectors: Callable[[], Vectors]
-    max_rows: int  # The most sense vectors that a method may store.
-    temperature: float  # Divides the scores of `senses`.
-    seed: int
+    options: MethodOptions
     workspace: Workspace
-    count_options: CountOptions = field(default_factory=CountOptions)
 
     @cached_property
     def counts(self) -> Counts:

@@ -63,7 +63,7 @@ def fit(data: TrainingData) -> Scorer:
 
 
 def _find_centres(pairs: Pairs, data: TrainingData) -> list[Centre]:
-    options, offsets = data.count_options, data.lexicon.candidate_offsets
+    options, offsets = data.options.counts, data.lexicon.candidate_offsets
     pairs = pairs.take(np.flatnonzero(pairs.totals >= options.substitute_count))
     pairs = pairs.take(np.lexsort((-pairs.totals, pairs.entries)))
     distributions = pairs.distributions()

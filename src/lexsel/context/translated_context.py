@@ -48,7 +48,7 @@ def _target_vectors(data: TrainingData) -> tuple[NDArray[np.float32], NDArray[np
     for target in np.argsort(-uses, kind="stable").tolist():
         words = filter(language.is_content_word, tokenize(lexicon.targets[target]))
         parts = tuple(places[word] for word in words if word in places)
-        if len(rows) <= min(MAX_ROWS, data.max_rows):
+        if len(rows) <= min(MAX_ROWS, data.options.max_rows):
             rows.setdefault(parts, len(rows))
         target_rows[target] = rows.get(parts, ZERO_ROW)
 

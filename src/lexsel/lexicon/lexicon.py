@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsel.lexicon._lexicon import COST_STEPS_PER_NAT, MAX_CANDIDATES, MAX_CHOICES
+from lexsel.lexicon._lexicon import MAX_CANDIDATES, MAX_CHOICES
 from lexsel.storage import require, require_indices, require_offsets
 from lexsel.text._vocabulary import Vocabulary
 from lexsel.text.word_index import WordIndex
@@ -53,10 +53,6 @@ class Lexicon:
         """The entry of each candidate."""
         sizes = np.diff(self.candidate_offsets)
         return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-
-    def menu_priors(self) -> NDArray[np.float32]:
-        """P(target | unit) for each member of each menu, up to the rounding of the costs."""
-        return np.exp(self.menu_costs / np.float32(-COST_STEPS_PER_NAT))
 
 
 def offsets_of(sorted_groups: NDArray[np.integer], group_count: int) -> NDArray[np.int32]:

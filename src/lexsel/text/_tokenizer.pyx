@@ -59,7 +59,7 @@ cdef uint32_t _kind_of(str character) except 0:
         return INVISIBLE
     if category[0] == "M" or "\U0001f3fb" <= character <= "\U0001f3ff":  # Skin tones of emoji.
         return MARK
-    if category[0] == "N" and character not in "⁰¹²³⁴⁵⁶⁷⁸⁹":  # A footnote is no part of its word.
+    if category[0] == "N" and character not in "⁰¹²³⁴⁵⁶⁷⁸⁹":  # Footnotes end their word.
         return DIGIT
     if category[0] != "L" or character == "ʼ":
         return SYMBOL
