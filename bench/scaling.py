@@ -22,6 +22,7 @@ from lexsel.text.reading import TextReader
 
 ENVIRONMENT = dict(os.environ)  # Starting a cluster changes it, and would slow malloc for all jobs.
 COPIES = 10
+ROUNDS = 3
 RESPELLING, RESPELLING_POWER = 0.6, -0.35
 LANGUAGES = ["--source-lang", "en", "--target-lang", "es"]
 JOBS = {
@@ -120,15 +121,16 @@ def compare_cluster(jobs: Sequence[str], work: Path) -> None:
     print("|---|--:|--:|--:|---|")
     addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     for job in jobs:
-        local = run(job, "small", work, "--threads", 2).seconds
-        expected = (work / f"{job}.out").read_bytes()
+        seconds, outputs = [], set()
         with LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster:
-            remote = run(
-                job, "small", work, "--threads", 2, "--scheduler", cluster.scheduler_address
-            )
-        is_same = (work / f"{job}.out").read_bytes() == expected
-        cells = f"{local:.1f}", f"{remote.seconds:.1f}", f"{remote.seconds / local:.2f}"
-        print(f"| {job} | {' | '.join(cells)} | {'yes' if is_same else 'no'} |", flush=True)
+            for options in [[], ["--scheduler", cluster.scheduler_address]] * ROUNDS:
+                seconds.append(run(job, "small", work, "--threads", 2, *options).seconds)
+                outputs.add(hash((work / f"{job}.out").read_bytes()))
+        local, remote = np.median(seconds[::2]), np.median(seconds[1::2])
+        is_same = "yes" if len(outputs) == 1 else "no"
+        print(
+            f"| {job} | {local:.1f} | {remote:.1f} | {remote / local:.2f} | {is_same} |", flush=True
+        )
 
 
 def main() -> None:

@@ -67,7 +67,7 @@ class Workspace:
             column.extend(part)
         return column.finish()
 
-    def threads_for(self, task_bytes: int) -> int:
+    def threads_for(self, task_bytes: int = USUAL_TASK_BYTES) -> int:
         """As many threads as the budget allows if each task holds this much; any allows two."""
         return min(self.threads, max(self.memory // max(TASKS_PER_THREAD * task_bytes, 1), 2))
 

@@ -1,7 +1,6 @@
 """GloVe's co-occurrence matrix, cut into tiles that threads can train without meeting."""
 
 import math
-from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +11,7 @@ from lexsel.parallel import for_each, spans
 from lexsel.progress import Stage
 from lexsel.text._encoder import renumber
 from lexsel.text.corpus import Corpus
+from lexsel.text.sentences import Sentences
 from lexsel.vectors._cooccurrence import CELL, RECORD, count_shard, merge_block
 from lexsel.vectors.settings import Settings
 from lexsel.workspace import LARGE_SHARE, Workspace
@@ -57,7 +57,7 @@ class Cooccurrences:
 
     def _count_shards(self, corpus: Corpus, window: int, workspace: Workspace) -> Runs:
         """Shards overlap by a window, so that a sentence of any length can be cut."""
-        text = workspace.join(np.uint32, self._rows_and_breaks(corpus, window))
+        text = self._rows_and_breaks(corpus, window, workspace)
         length = len(text) - 2 * window
         count = round_up(math.ceil(length * window / PAIRS_PER_SHARD), 4)
         size = math.ceil(length / count)
@@ -67,14 +67,21 @@ class Cooccurrences:
         workspace.reduce(_count, layout, shards, cells.add, size * window * BYTES_PER_PAIR)
         return cells.finish()
 
-    def _rows_and_breaks(self, corpus: Corpus, margin: int) -> Iterator[NDArray[np.int32]]:
+    def _rows_and_breaks(
+        self, corpus: Corpus, margin: int, workspace: Workspace
+    ) -> NDArray[np.uint32]:
         rows = np.full(len(corpus.vocabulary), NO_ROW, np.int32)
         rows[: len(self.rows)] = self.rows
-        yield np.full(margin, BREAK, np.int32)
-        for shard in corpus.shards():
-            text = np.insert(renumber(shard.tokens, rows).view(np.int32), shard.offsets[1:], BREAK)
-            yield text[text != NO_ROW]
-        yield np.full(margin, BREAK, np.int32)
+
+        def rewrite(shard: Sentences) -> NDArray[np.int32]:
+            part = np.insert(renumber(shard.tokens, rows).view(np.int32), shard.offsets[1:], BREAK)
+            return np.asarray(part[part != NO_ROW])
+
+        text = workspace.column(np.int32)
+        text.extend(np.full(margin, BREAK))
+        for_each(rewrite, corpus.shards(), workspace.threads_for(), text.extend)
+        text.extend(np.full(margin, BREAK))
+        return text.finish().view(np.uint32)
 
     def _merge(self, shards: Runs, settings: Settings, workspace: Workspace) -> Runs:
         seeds = settings.random(0).integers(2**63, size=self.blocks).tolist()

@@ -1,6 +1,7 @@
 """GloVe, fitted by AdaGrad."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -36,16 +37,17 @@ class Glove(Trainer):
     def run_epoch(self, epoch: int, stage: Stage) -> float:
         losses: list[float] = []
         for shift in self._settings.random(epoch).permutation(self._counts.blocks).tolist():
-            train = partial(self._train_share, shift)
-            for_each(train, range(self._threads), self._threads, losses.extend)
+            # The threads draw on one iterator, so that none waits long for the others to finish.
+            blocks = [iter(range(self._counts.blocks))] * self._threads
+            for_each(partial(self._train_share, shift), blocks, self._threads, losses.extend)
             stage.advance()
         return math.fsum(losses) / len(self._counts)  # An exact sum, the same in any order.
 
-    def _train_share(self, shift: int, thread: int) -> list[float]:
+    def _train_share(self, shift: int, word_blocks: Iterator[int]) -> list[float]:
         """Trains one thread's tiles of a diagonal, and returns their losses."""
         blocks, dim, rate = self._counts.blocks, self._settings.dim, self._settings.rate
         losses = []
-        for block in range(thread, blocks, self._threads):
+        for block in word_blocks:
             records, mirrored = self._counts.tile(block, (block + shift) % blocks)
             losses.append(_glove.train(self._weights, self._scalars, dim, records, mirrored, rate))
         return losses
