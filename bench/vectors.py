@@ -13,11 +13,13 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from bench.measure import Usage
 from bench.vector_tools import TITLES, TOOLS, Job, tokenized_lines, usual_job
 from lexsel import Vectors
 from lexsel.evaluation.word_similarity import analogies, word_similarity
 
 DIMS = (100, 300)
+SHORT_SECONDS = 45
 ONE_THREAD = "lexsel, one thread"
 TABLE = re.compile(r"(?<=<!-- training table -->\n).*(?=<!-- end of training table -->)", re.DOTALL)
 
@@ -31,6 +33,14 @@ def contenders(method: str, dim: int) -> dict[str, tuple[str, Job]]:
     return {"lexsel": peers["lexsel"], ONE_THREAD: ("lexsel", replace(job, threads=1))} | peers
 
 
+def typical_run(tool: str, job: Job, text: Path, output: Path) -> Usage:
+    """A short job is at the mercy of the machine's other load, so it gets the median of three."""
+    runs = [TOOLS[tool].run(job, text, output)]
+    if runs[0].seconds < SHORT_SECONDS:
+        runs += [TOOLS[tool].run(job, text, output) for _ in range(2)]
+    return sorted(runs)[len(runs) // 2]
+
+
 def run_rows(arguments: argparse.Namespace) -> Results:
     work = arguments.work
     work.mkdir(parents=True, exist_ok=True)
@@ -42,7 +52,7 @@ def run_rows(arguments: argparse.Namespace) -> Results:
         for label, (tool, job) in contenders(method, dim).items():
             name = f"{method}-{dim}-{label}"
             if TOOLS[tool].installed and any(fnmatch(name, pattern) for pattern in arguments.only):
-                results[name] = TOOLS[tool].run(job, text, work / f"{name}.bin")._asdict()
+                results[name] = typical_run(tool, job, text, work / f"{name}.bin")._asdict()
                 saved.write_text(json.dumps(results, indent=1))
                 print(name, results[name], flush=True)
     for name, row in results.items():
