@@ -22,8 +22,8 @@ def with_scorer(model, scorer):
 
 def steps(model, plain):
     if plain is not None:
-        yield "Parallel text alone: `prior`", with_scorer(plain, plain.contents.scorers["prior"])
-        yield "Parallel text alone: `senses`", plain
+        for name in "prior", "senses":
+            yield f"Parallel text alone: `{name}`", with_scorer(plain, plain.contents.scorers[name])
     senses = model.contents.scorers["senses"]
     yield "All sources: `prior`", with_scorer(model, model.contents.scorers["prior"])
     yield "+ neighbouring lemmas (`b`)", with_scorer(model, replace(senses, dense=()))
