@@ -19,7 +19,7 @@ from lexsel.text.reading import TextReader
 STARTER = Path(__file__).parent.parent / "src" / "lexsel" / "starter"
 MAX_BYTES = 25_000_000
 # At this temperature the top answer is right about as often as it claims.
-OPTIONS = {"methods": ["senses", "h1", "h2"], "max_rows": 42_000, "temperature": 1.18}
+OPTIONS = {"methods": ["senses", "h1", "h2"], "max_rows": 41_000, "temperature": 1.18}
 
 # Modern general prose counts most, and archaic or technical text least.
 CORPUS_WEIGHTS = {
