@@ -65,6 +65,7 @@ def test_kernel_matches_a_float64_reference(simd_level, cbow, dim, window, negat
 
     worker = _word2vec.Worker(sampler, weights, dim, cbow, own_rows=window)
     result = worker.train(pieces, np.uint64([7]), np.array([0.01]))
+    worker.merge_all()
 
     wanted = reference_train(expected, sampler.draw(pieces[0], 7), cbow, 0.01)
     assert result == pytest.approx(wanted, rel=1e-5)
@@ -80,6 +81,7 @@ def test_no_change_to_a_copied_row_is_lost(simd_level):
         weights = start.copy()
         worker = _word2vec.Worker(sampler_for(corpus), weights, 16, False, own_rows)
         worker.train(pieces, np.ones(len(pieces), np.uint64), np.full(len(pieces), 0.01))
+        worker.merge_all()
         return weights
 
     assert (trained(150) != start).any(2).all()

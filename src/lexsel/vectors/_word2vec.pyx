@@ -173,17 +173,18 @@ cdef class Worker:
     """One thread's access to the input and output `weights`.
 
     It trains its own copy of the first `own_rows` of both, and every few uses of such a row it
-    merges the change into the weights.
+    merges the change into the weights. They have all changes only after `merge_all`.
     """
 
     cdef Sampler sampler
     cdef float[:, :, ::1] weights, own, before
-    cdef size_t dim
+    cdef size_t dim, turn
     cdef bint cbow
 
     def __init__(self, Sampler sampler not None, weights, dim, cbow, own_rows):
         self.sampler, self.weights, self.dim, self.cbow = sampler, weights, dim, cbow
         self.own, self.before = aligned_zeros((2, 2, own_rows, weights.shape[2]), np.float32)
+        self.merge_all()
 
     def train(
         self, const int64_t[:, ::1] pieces, const uint64_t[::1] seeds, const double[::1] rates
@@ -200,16 +201,21 @@ cdef class Worker:
         cdef size_t predictions = 0, context_words
         cdef Py_ssize_t n
         with nogil:
-            self.merge(kernels, 0, batch.own_rows)
             for n in range(pieces.shape[0]):
                 context_words = self.sampler.fill(&batch, &pieces[n, 0], seeds[n])
                 batch.rate = rates[n]
                 loss += kernels.cbow(&batch) if self.cbow else kernels.skipgram(&batch)
                 predictions += batch.window_count if self.cbow else context_words
-                self.merge_in_turn(kernels, n)
-            self.merge(kernels, 0, batch.own_rows)
+                self.merge_in_turn(kernels, self.turn)
+                self.turn += 1
         del arrays
         return loss, predictions
+
+    def merge_all(self):
+        """Hands in all changes so far, and takes up those of the other threads."""
+        cdef const word2vec_kernels* kernels = word2vec_kernels_at(active_level())
+        with nogil:
+            self.merge(kernels, 0, self.own.shape[1])
 
     cdef void merge_in_turn(self, const word2vec_kernels* kernels, size_t turn) noexcept nogil:
         """A word of twice the rank is half as frequent, so its turn comes half as often."""

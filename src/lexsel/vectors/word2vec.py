@@ -1,5 +1,6 @@
 """Skip-gram and CBOW with negative sampling."""
 
+import threading
 from functools import partial
 
 import numpy as np
@@ -11,14 +12,14 @@ from lexsel.progress import Stage
 from lexsel.text.corpus import Corpus
 from lexsel.vectors import _word2vec
 from lexsel.vectors.settings import Settings
-from lexsel.vectors.trainer import Trainer, new_weights
+from lexsel.vectors.trainer import Trainer, new_weights, weight_bytes
 
 PIECE_TOKENS = 2048  # An epoch takes the pieces in random order, each at one rate.
 PRODUCTS_PER_TASK = 1_000_000_000  # Some 100 ms.
 NOISE_POWER = 0.75
 SMALL_CORPUS = 100_000
-MAX_OWN_ROWS = 1024
-MIN_OWN_COUNT = 400
+MAX_OWN_BYTES = 64_000_000  # For two threads' copies, and what each was when last merged.
+MIN_OWN_COUNT = 50
 
 
 class Word2Vec(Trainer):
@@ -46,7 +47,7 @@ class Word2Vec(Trainer):
             self._weights,
             settings.dim,
             settings.method == "cbow",
-            own_rows(counts, threads),
+            own_rows(counts, settings, threads),
         )
 
     def run_epoch(self, epoch: int, stage: Stage) -> float:
@@ -56,9 +57,11 @@ class Word2Vec(Trainer):
         seeds = random.integers(2**64, size=len(pieces), dtype=np.uint64)
         rates = falling_rates(pieces[:, 1] - pieces[:, 0], epoch, settings)
         totals = np.zeros(2)
+        workers: dict[int, _word2vec.Worker] = {}  # Each thread's copies stay in its core's cache.
 
         def train(span: tuple[int, int]) -> tuple[int, tuple[float, int]]:
-            task, worker = slice(*span), self._new_worker()
+            task, thread = slice(*span), threading.get_ident()
+            worker = workers[thread] = workers.get(thread) or self._new_worker()
             return len(pieces[task]), worker.train(pieces[task], seeds[task], rates[task])
 
         def collect(finished: tuple[int, tuple[float, int]]) -> None:
@@ -66,6 +69,8 @@ class Word2Vec(Trainer):
             totals[:] += finished[1]
 
         for_each(train, spans(len(pieces), self._pieces_per_task()), self._threads, collect)
+        for worker in workers.values():
+            worker.merge_all()
         loss, predictions = totals.tolist()
         if not predictions:
             raise LexselError(
@@ -83,13 +88,14 @@ class Word2Vec(Trainer):
         return self._weights[0, start:stop, : self._settings.dim]
 
 
-def own_rows(counts: NDArray[np.int64], threads: int) -> int:
+def own_rows(counts: NDArray[np.int64], settings: Settings, threads: int) -> int:
     """How many of the most frequent rows each thread copies. The least is one.
 
     Copies all move the same way, so the sum of more than two overshoots. Averaging them instead
     slows their learning enough to cost quality, so more threads share their rows.
     """
-    frequent = np.count_nonzero(counts[:MAX_OWN_ROWS] >= MIN_OWN_COUNT)
+    room = MAX_OWN_BYTES // (4 * weight_bytes(1, settings))
+    frequent = np.count_nonzero(counts[:room] >= MIN_OWN_COUNT)
     return max(int(frequent), 1) if threads == 2 else 1
 
 
